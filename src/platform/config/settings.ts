@@ -1,0 +1,126 @@
+import { isIP } from 'node:net';
+import { IsIn, IsString } from 'class-validator';
+import { HostList, Satisfies, Switch, WholeNumber } from './setting-kinds.js';
+
+const MIB = 1024 * 1024;
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
+
+const isOrigin = (text: string) => {
+  const url = URL.parse(text);
+  return url !== null && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
+};
+
+const isProxyRule = (text: string) =>
+  /^(true|false|\d+)$/i.test(text) ||
+  text.split(',').every((range) => isIP(range.trim().replace(/\/\d{1,3}$/, '')));
+
+/** Each property is the environment variable of the same name; docs/settings.md explains them. */
+export class Settings {
+  @IsString()
+  NODE_ENV = 'development';
+
+  @WholeNumber(1, 65535)
+  PORT = 3000;
+
+  @IsString()
+  HOST = '127.0.0.1';
+
+  /** An origin with no trailing slash. Every absolute URL starts with it. */
+  @Satisfies(isOrigin, 'an http or https URL with no path, such as https://games.example.com')
+  PUBLIC_URL!: string;
+
+  @Satisfies(
+    (text) => /^postgres(ql)?:\/\//.test(text),
+    'a PostgreSQL URL, such as postgres://user:password@host/database',
+  )
+  DATABASE_URL?: string;
+
+  @WholeNumber(1, 1000)
+  DATABASE_POOL_SIZE = 10;
+
+  @IsString()
+  DATA_DIR = './data';
+
+  @Satisfies((text) => text.length >= 32, 'at least 32 characters: try `openssl rand -hex 32`')
+  APP_SECRET!: string;
+
+  @Satisfies(isProxyRule, 'true, false, a number of proxies, or their addresses and CIDR ranges')
+  TRUST_PROXY = 'false';
+
+  @IsIn(LOG_LEVELS)
+  LOG_LEVEL: (typeof LOG_LEVELS)[number] = 'info';
+
+  @Switch()
+  SIGNUP = true;
+
+  @HostList()
+  GAME_CDN_HOSTS = [
+    'cdnjs.cloudflare.com',
+    'cdn.jsdelivr.net',
+    'unpkg.com',
+    'cdn.tailwindcss.com',
+    'fonts.googleapis.com',
+    'fonts.gstatic.com',
+  ];
+
+  @WholeNumber(1)
+  LIMIT_CREDENTIAL_PER_MINUTE = 300;
+
+  @WholeNumber(0)
+  LIMIT_CREDENTIAL_BURST = 30;
+
+  @WholeNumber(1)
+  LIMIT_ACCOUNT_PER_MINUTE = 300;
+
+  @WholeNumber(1)
+  LIMIT_INVALID_CREDENTIAL_PER_MINUTE = 60;
+
+  @WholeNumber(1)
+  LIMIT_SIGN_INS_PER_MINUTE = 10;
+
+  @WholeNumber(1)
+  LIMIT_SIGN_UPS_PER_HOUR = 10;
+
+  @WholeNumber(1)
+  LIMIT_TOKENS_PER_ACCOUNT = 100;
+
+  @WholeNumber(1)
+  LIMIT_HTML_WRITES_PER_HOUR = 30;
+
+  @WholeNumber(1)
+  LIMIT_HTML_WRITES_PER_DAY = 200;
+
+  @WholeNumber(1)
+  LIMIT_STORAGE_BYTES = 500 * MIB;
+
+  @WholeNumber(1)
+  LIMIT_GAME_BYTES = 2 * MIB;
+
+  @WholeNumber(1024)
+  LIMIT_REQUEST_BYTES = MIB;
+
+  @WholeNumber(1024)
+  LIMIT_LARGE_REQUEST_BYTES = 16 * MIB;
+
+  @WholeNumber(1)
+  LIMIT_TEST_URL_SECONDS = 3600;
+
+  @WholeNumber(1)
+  LIMIT_SAVE_BYTES = MIB;
+
+  @WholeNumber(1)
+  LIMIT_HTML_DEPTH = 512;
+
+  @WholeNumber(1)
+  LIMIT_VALIDATION_SECONDS = 10;
+
+  @WholeNumber(32)
+  LIMIT_VALIDATION_MEMORY_MIB = 512;
+
+  @WholeNumber(1)
+  LIMIT_VALIDATION_QUEUE = 64;
+
+  get isProduction(): boolean {
+    return this.NODE_ENV === 'production';
+  }
+}
