@@ -1,0 +1,60 @@
+import { type FindingCode, SEVERITY_OF } from './codes.js';
+import type { Finding, ValidationReport } from './report.js';
+import type { Place } from './source.js';
+
+type Severity = 'errors' | 'warnings' | 'info';
+
+// A report is read by a model, so it has to stay small whatever the file holds.
+const SHOWN_PER_CODE = { errors: 20, warnings: 10, info: 10 };
+const QUOTE_LENGTH = 120;
+
+/** Text from the Game, made short and printable. */
+export function clip(text: string): string {
+  const short = text.length > QUOTE_LENGTH ? `${text.slice(0, QUOTE_LENGTH)}…` : text;
+  return short.replace(/[\s\p{Cc}]+/gu, ' ').toWellFormed();
+}
+
+export const quote = (text: string): string => `\`${clip(text).trim()}\``;
+
+const byLine = (a: Finding, b: Finding) => (a.line ?? 0) - (b.line ?? 0);
+
+export class Findings {
+  private readonly found = {
+    errors: new Map<FindingCode, Finding[]>(),
+    warnings: new Map<FindingCode, Finding[]>(),
+    info: new Map<FindingCode, Finding[]>(),
+  };
+  private readonly seen = new Set<string>();
+
+  add(code: FindingCode, message: string, place?: Place): this {
+    const usual = SEVERITY_OF[code];
+    const severity = usual === 'errors' && place?.mayNotRun ? 'warnings' : usual;
+    const identity = `${severity} ${place?.line ?? 0} ${message}`;
+    if (this.seen.has(identity)) return this;
+    this.seen.add(identity);
+
+    const ofCode = this.found[severity].get(code) ?? [];
+    ofCode.push(place ? { code, message, line: place.line } : { code, message });
+    this.found[severity].set(code, ofCode);
+    return this;
+  }
+
+  report(): ValidationReport {
+    const errors = this.list('errors');
+    return { ok: !errors.length, errors, warnings: this.list('warnings'), info: this.list('info') };
+  }
+
+  private list(severity: Severity): Finding[] {
+    const limit = SHOWN_PER_CODE[severity];
+    const shown: Finding[] = [];
+    const summaries: Finding[] = [];
+    for (const [code, all] of this.found[severity]) {
+      shown.push(...all.sort(byLine).slice(0, limit));
+      if (all.length > limit) {
+        const message = `${all.length - limit} more of this kind, not listed. Fix those above and validate again.`;
+        summaries.push({ code, message });
+      }
+    }
+    return [...shown.sort(byLine), ...summaries];
+  }
+}

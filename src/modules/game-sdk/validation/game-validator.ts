@@ -1,0 +1,96 @@
+import { availableParallelism } from 'node:os';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Piscina } from 'piscina';
+import { Settings } from '../../../platform/config/settings.js';
+import { AppError } from '../../../platform/errors.js';
+import { packageFile } from '../../../platform/package.js';
+import { SDK_MEMBERS } from '../sdk-members.js';
+import { Findings } from './findings.js';
+import type { ValidationReport } from './report.js';
+import type { ValidationRules } from './rules.js';
+import type { ValidationOutcome, ValidationTask } from './validation.worker.js';
+
+export interface ValidatedGame {
+  report: ValidationReport;
+  /** UTF-8. Store it only when `report.ok` is true. */
+  sanitized: Buffer;
+}
+
+// One core is left to the event loop, and each thread may use the whole memory limit.
+export const VALIDATION_THREADS = Math.min(4, Math.max(1, availableParallelism() - 1));
+const RETRY_AFTER_SECONDS = 2;
+const SIMPLIFY = 'Make its markup and scripts smaller or simpler.';
+
+/** Validates and sanitizes Games on worker threads, within the configured limits. */
+@Injectable()
+export class GameValidator implements OnApplicationShutdown {
+  private readonly rules: ValidationRules;
+  private readonly pool: Piscina<ValidationTask, ValidationOutcome>;
+  private unfinished = 0;
+
+  constructor(private readonly settings: Settings) {
+    this.rules = {
+      maxBytes: settings.LIMIT_GAME_BYTES,
+      maxDepth: settings.LIMIT_HTML_DEPTH,
+      cdnHosts: settings.GAME_CDN_HOSTS,
+      servedOverHttps: /^https:/i.test(settings.PUBLIC_URL),
+      sdkMembers: SDK_MEMBERS,
+    };
+    const memory = settings.LIMIT_VALIDATION_MEMORY_MIB;
+    this.pool = new Piscina({
+      filename: packageFile('dist/src/modules/game-sdk/validation/validation.worker.js'),
+      minThreads: 1,
+      maxThreads: VALIDATION_THREADS,
+      idleTimeout: 60_000,
+      resourceLimits: {
+        maxOldGenerationSizeMb: memory,
+        // Room for a whole syntax tree, which otherwise is copied over and over as it grows.
+        maxYoungGenerationSizeMb: Math.ceil(memory / 4),
+      },
+    });
+  }
+
+  /** A Buffer is UTF-8, such as a stored version that is being checked again. */
+  async validate(html: string | Buffer): Promise<ValidatedGame> {
+    if (this.unfinished >= VALIDATION_THREADS + this.settings.LIMIT_VALIDATION_QUEUE) {
+      throw new AppError(
+        'rate_limited',
+        `Too many Games are waiting to be validated. Try again in ${RETRY_AFTER_SECONDS} seconds.`,
+        { retry_after_seconds: RETRY_AFTER_SECONDS },
+      );
+    }
+    this.unfinished++;
+    try {
+      const timeoutMs = Math.ceil(this.settings.LIMIT_VALIDATION_SECONDS * 1000);
+      const { report, sanitized } = await this.pool.run({ html, rules: this.rules, timeoutMs });
+      const { buffer, byteOffset, byteLength } = sanitized;
+      return { report, sanitized: Buffer.from(buffer, byteOffset, byteLength) };
+    } catch (error) {
+      return { report: this.limitPassed(error).report(), sanitized: Buffer.alloc(0) };
+    } finally {
+      this.unfinished--;
+    }
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.pool.close();
+  }
+
+  private limitPassed(error: unknown): Findings {
+    const { LIMIT_VALIDATION_SECONDS: seconds, LIMIT_VALIDATION_MEMORY_MIB: mib } = this.settings;
+    switch ((error as NodeJS.ErrnoException).code) {
+      case 'ERR_SCRIPT_EXECUTION_TIMEOUT':
+        return new Findings().add(
+          'time_limit',
+          `Checking the Game took over ${seconds} s. ${SIMPLIFY}`,
+        );
+      case 'ERR_WORKER_OUT_OF_MEMORY':
+        return new Findings().add(
+          'memory_limit',
+          `Checking the Game took over ${mib} MiB of memory. ${SIMPLIFY}`,
+        );
+      default:
+        throw error;
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import type { ESTree } from 'meriyah';
+import { quote } from './findings.js';
+import type { Markup } from './markup/scan-markup.js';
+import type { Review } from './review.js';
+import { propertyName } from './scripts/check-browser-apis.js';
+import type { GameCode } from './scripts/read-scripts.js';
+import { staticKey } from './scripts/scope.js';
+import type { Source } from './source.js';
+
+export interface ParsedGame {
+  file: Source;
+  markup: Markup;
+  code: GameCode;
+  sdkCalls: ReadonlySet<string>;
+}
+
+const nameOf = (node: ESTree.Node) => (node.type === 'Identifier' ? node.name : propertyName(node));
+
+/** Nothing, if the Game listens for an event whose name is worked out as it runs. */
+function eventsHandled({ index, handlerNames }: GameCode): string[] | undefined {
+  const events = [...handlerNames].map((name) => name.slice(2));
+  for (const { node } of index.assignments) {
+    const name = nameOf(node.left);
+    if (name?.startsWith('on')) events.push(name.slice(2));
+  }
+  for (const { node } of index.calls) {
+    if (nameOf(node.callee as ESTree.Node) !== 'addEventListener' || !node.arguments[0]) continue;
+    const event = staticKey(node.arguments[0], true);
+    if (event === undefined) return undefined;
+    events.push(event);
+  }
+  return events;
+}
+
+function isKeyboardOnly(code: GameCode): boolean {
+  const events = code.loadsLibraries ? [] : (eventsHandled(code) ?? []);
+  return (
+    events.some((event) => event.startsWith('key')) &&
+    !events.some((event) => /^(?:pointer|touch|mouse|click|input|submit)/.test(event))
+  );
+}
+
+export function checkPrices({ file, markup, code, sdkCalls }: ParsedGame, review: Review): void {
+  if (![...sdkCalls].some((path) => path.startsWith('store.'))) return;
+  const inText = markup.prices.map(({ text, offset }) => ({ text, place: file.at(offset) }));
+  for (const { text, place } of [...inText, ...code.index.prices]) {
+    const message = `The price ${quote(text)} is written into the Game, and will be wrong once its SKU changes. Show the price that MiraDock.store.list() returns.`;
+    review.findings.add('hardcoded_price', message, place);
+  }
+}
+
+export function addHints({ code, sdkCalls }: ParsedGame, { rules, findings }: Review): void {
+  if (!code.isComplete) return;
+  const takesSnapshot = [...sdkCalls].some((path) => /^snapshot\b/.test(path));
+  if (rules.sdkMembers.includes('snapshot') && !takesSnapshot) {
+    findings.add(
+      'snapshot_missing',
+      'The Game never calls MiraDock.snapshot(). Call it at a good-looking moment to give the Game a cover image.',
+    );
+  }
+  if (isKeyboardOnly(code)) {
+    findings.add(
+      'keyboard_only',
+      'The Game listens only to the keyboard, so it cannot be played on a phone. Handle pointerdown as well.',
+    );
+  }
+}

@@ -1,0 +1,89 @@
+import { quote } from '../findings.js';
+import { checkCss, mayLoad } from '../loads/check-css.js';
+import { checkCodeLoad, checkMediaLoad } from '../loads/check-load.js';
+import type { Review } from '../review.js';
+import { type Place, Source } from '../source.js';
+import { attribute, type Element } from './scan-markup.js';
+
+type UrlCheck = (url: string, place: Place, review: Review, element: Element) => void;
+
+// A candidate is a URL, which may hold commas, and then either a comma or its descriptors.
+const SRCSET_CANDIDATE = /([^\s,](?:\S*[^\s,])?)[^,]*/g;
+
+const srcset: UrlCheck = (candidates, place, review) => {
+  for (const [, url = ''] of candidates.matchAll(SRCSET_CANDIDATE)) {
+    checkMediaLoad(url, place, review);
+  }
+};
+
+const link: UrlCheck = (url, place, review, element) => {
+  const rel = attribute(element, 'rel')?.value.toLowerCase().split(/\s+/) ?? [];
+  if (rel.includes('stylesheet')) checkCodeLoad('stylesheet', url, place, review);
+  else if (rel.includes('modulepreload')) {
+    checkCodeLoad('module', url, { ...place, mayNotRun: true }, review);
+  } else if (rel.includes('preload')) checkMediaLoad(url, place, review);
+};
+
+const frame: UrlCheck = (url, place, { findings }, element) => {
+  if (/^about:/i.test(url) || attribute(element, 'srcdoc')) return;
+  const message = `A Game cannot load anything into <${element.name}>, so ${quote(url)} is blocked. Put the content in the page itself.`;
+  findings.add('frame_blocked', message, place);
+};
+
+const anchor: UrlCheck = (url, place, { findings }, element) => {
+  if (/^javascript:/i.test(url)) return;
+  const target = attribute(element, 'target')?.value.toLowerCase() ?? '';
+  if (target === '_blank') {
+    const message = `The link to ${quote(url)} cannot open a new tab from the sandbox. Show the address as text.`;
+    findings.add('popup_blocked', message, place);
+  } else if (!url.startsWith('#')) {
+    const message = `The link to ${quote(url)} is blocked, as a Game cannot leave its page. Switch screens with a script, or show the address as text.`;
+    findings.add('navigation_blocked', message, place);
+  }
+};
+
+const formTarget: UrlCheck = (url, place, { findings }) => {
+  if (/^(?:#|javascript:)/i.test(url)) return;
+  const message = `The form cannot be sent to ${quote(url)}. Handle its submit event and call preventDefault().`;
+  findings.add('navigation_blocked', message, place);
+};
+
+const media: UrlCheck = (url, place, review) => {
+  checkMediaLoad(url, place, review);
+};
+
+const URL_ATTRIBUTES = new Map<string, Partial<Record<string, UrlCheck>>>(
+  Object.entries({
+    src: {
+      ...{ img: media, audio: media, video: media, source: media, track: media, input: media },
+      ...{ iframe: frame, frame, embed: frame },
+    },
+    srcset: { img: srcset, source: srcset },
+    poster: { video: media },
+    background: { body: media, table: media, td: media, th: media },
+    href: { link, a: anchor, area: anchor, image: media, feImage: media, use: media },
+    data: { object: frame },
+    action: { form: formTarget },
+    formaction: { button: formTarget, input: formTarget },
+  }),
+);
+
+/** Checks whatever an element loads or links to, apart from scripts. */
+export function checkElement(element: Element, file: Source, review: Review): void {
+  const { name: tag, inTemplate } = element;
+  for (const { name, value, offset } of element.attributes) {
+    if (name === 'style') {
+      if (mayLoad(value)) checkCss(new Source(value, file.at(offset, inTemplate)), review);
+      continue;
+    }
+    const checks = URL_ATTRIBUTES.get(name);
+    if (!checks || !Object.hasOwn(checks, tag)) continue;
+    const url = value.trim();
+    if (url) checks[tag]?.(url, file.at(offset, inTemplate), review, element);
+  }
+
+  if (tag !== 'style' || !mayLoad(element.text)) return;
+  // Twine and others keep CSS in a <style> of their own type, and apply it from a script.
+  const isData = !/^(?:text\/css)?$/i.test(attribute(element, 'type')?.value ?? '');
+  checkCss(new Source(element.text, file.at(element.end, inTemplate || isData)), review);
+}

@@ -1,0 +1,17 @@
+import { z } from 'zod/v3';
+
+const finding = z.object({
+  code: z.string().describe('A stable name for this kind of problem'),
+  message: z.string().describe('What is wrong, and how to fix it'),
+  line: z.number().int().optional().describe('The line of the submitted file, counted from 1'),
+});
+
+export const validationReport = z.object({
+  ok: z.boolean().describe('True when there are no errors'),
+  errors: z.array(finding).describe('Problems that block publishing'),
+  warnings: z.array(finding).describe('Things that will not work as written, but do not block'),
+  info: z.array(finding).describe('Optional hints'),
+});
+
+export type Finding = z.infer<typeof finding>;
+export type ValidationReport = z.infer<typeof validationReport>;

@@ -1,0 +1,8 @@
+import type { Findings } from './findings.js';
+import type { ValidationRules } from './rules.js';
+
+/** What every check of one Game shares. */
+export interface Review {
+  rules: ValidationRules;
+  findings: Findings;
+}

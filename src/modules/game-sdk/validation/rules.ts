@@ -1,0 +1,11 @@
+/** Everything that a verdict depends on besides the file itself. */
+export interface ValidationRules {
+  maxBytes: number;
+  maxDepth: number;
+  /** Hosts that a Game may load from over https, each with an optional port. */
+  cdnHosts: readonly string[];
+  /** Whether Games are served over https, which decides what `//host/path` means. */
+  servedOverHttps: boolean;
+  /** Dotted paths under `MiraDock`. */
+  sdkMembers: readonly string[];
+}

@@ -1,0 +1,62 @@
+import { attribute, type Element, type Markup, scanMarkup } from './markup/scan-markup.js';
+import type { Review } from './review.js';
+import { LINE_BREAK, Source } from './source.js';
+
+const REMOVED_META = new Map([
+  ['refresh', 'a meta refresh, which would navigate away from the Game. Use a timer in a script'],
+  ['content-security-policy', 'a meta Content-Security-Policy: the sandbox sets the policy'],
+]);
+
+/** Whether tags may be removed from this text. It can err only towards yes. */
+export const mayShrink = (html: string): boolean => /<base[\s/>]|http-equiv/i.test(html);
+
+/** Drops byte-order marks, and replaces what UTF-8 cannot hold. */
+export function cleanEncoding(input: string, { findings }: Review): string {
+  const text = input.replace(/^\uFEFF+/, '');
+  const source = new Source(text);
+  if (text.length < input.length) {
+    findings.add('sanitized', 'Removed a byte-order mark. Save the file without it.', source.start);
+  }
+  if (text.isWellFormed()) return text;
+  findings.add(
+    'sanitized',
+    'Replaced lone surrogates, which UTF-8 cannot hold, with U+FFFD. In a script, write each as an escape such as \\uD83D.',
+    source.at(text.search(/\p{Surrogate}/u)),
+  );
+  return text.toWellFormed();
+}
+
+function reasonToRemove(element: Element): string | undefined {
+  if (!element.isHtml || element.inTemplate) return undefined;
+  if (element.name === 'base') return 'a <base>, which the sandbox ignores. Write URLs in full';
+  if (element.name !== 'meta') return undefined;
+  return REMOVED_META.get(attribute(element, 'http-equiv')?.value.trim().toLowerCase() ?? '');
+}
+
+/** What is left of a removed tag: its line breaks, so that later lines keep their numbers. */
+function remainsOf({ start, end }: Element, html: string): string {
+  const breaks = html.slice(start, end).match(LINE_BREAK) ?? [];
+  // Without a divider, the two sides could join into a tag, an entity, a CRLF or a leading BOM.
+  const couldJoin =
+    /(?:[<\r]|&#?\w*)$/.test(html.slice(Math.max(0, start - 40), start)) || html[end] === '\uFEFF';
+  return (couldJoin ? '<!---->' : '') + breaks.map((it) => (it === '\r' ? '\n' : it)).join('');
+}
+
+/** Removes the tags that fight the sandbox, and returns what is left along with its scan. */
+export function removeHostileTags(html: string, review: Review): { file: Source; markup: Markup } {
+  // A removal can change how the rest is parsed (<meta> closes an <svg>), so scan until none is due.
+  for (let file = new Source(html); ;) {
+    const markup = scanMarkup(file.text, review.rules.maxDepth);
+    let kept = '';
+    let position = 0;
+    for (const element of markup.elements) {
+      const reason = reasonToRemove(element);
+      if (!reason) continue;
+      review.findings.add('sanitized', `Removed ${reason}.`, file.at(element.start));
+      kept += file.text.slice(position, element.start) + remainsOf(element, file.text);
+      position = element.end;
+    }
+    if (position === 0) return { file, markup };
+    file = new Source(kept + file.text.slice(position));
+  }
+}

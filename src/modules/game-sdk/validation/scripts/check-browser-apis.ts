@@ -1,0 +1,123 @@
+import type { ESTree } from 'meriyah';
+import type { FindingCode } from '../codes.js';
+import { quote } from '../findings.js';
+import { checkCodeLoad, checkMediaLoad, checkRequest } from '../loads/check-load.js';
+import { destinationOf } from '../loads/url-policy.js';
+import type { Review } from '../review.js';
+import { type Call, type CodeIndex, placeOf } from './code-index.js';
+import { globalPath, knownUrl } from './resolve.js';
+import { type Scoped, staticKey } from './scope.js';
+
+type CallCheck = (call: Call, review: Review, api: string) => void;
+
+const firstUrl = ({ node, scope }: Call) => knownUrl(node.arguments[0], scope);
+
+const always =
+  (code: FindingCode, problem: string): CallCheck =>
+  (call, { findings }, api) =>
+    findings.add(code, `${api} ${problem}`, placeOf(call));
+
+const request: CallCheck = (call, review, api) => {
+  checkRequest(api, firstUrl(call), placeOf(call), review);
+};
+
+const worker: CallCheck = (call, review) => {
+  const url = firstUrl(call);
+  if (url === undefined) return;
+  const { kind } = destinationOf(url, review.rules);
+  if (kind === 'inline') return;
+  const message = `A worker cannot start from ${quote(url)}. Put its code in a Blob, and pass URL.createObjectURL(blob).`;
+  review.findings.add(kind === 'sibling' ? 'sibling_file' : 'worker_url', message, placeOf(call));
+};
+
+const importScripts: CallCheck = (call, review) => {
+  for (const argument of call.node.arguments) {
+    const url = knownUrl(argument, call.scope);
+    if (url) checkCodeLoad('script', url, placeOf(call), review);
+  }
+};
+
+const audio: CallCheck = (call, review) => {
+  checkMediaLoad(firstUrl(call) ?? '', placeOf(call), review);
+};
+
+const navigation: CallCheck = (call, review) => {
+  checkNavigation(firstUrl(call), call, review);
+};
+
+const socket = always('network_call', 'is blocked: a Game cannot open connections. Remove it.');
+const noStorage = always(
+  'storage_unavailable',
+  'throws in the sandbox. Keep saves in localStorage, which works.',
+);
+
+const CALL_CHECKS = new Map<string, CallCheck>(
+  Object.entries({
+    fetch: request,
+    EventSource: request,
+    'navigator.sendBeacon': request,
+    XMLHttpRequest: request,
+    WebSocket: socket,
+    WebTransport: socket,
+    Worker: worker,
+    importScripts,
+    Audio: audio,
+    'indexedDB.open': noStorage,
+    'indexedDB.deleteDatabase': noStorage,
+    'caches.open': noStorage,
+    'navigator.storage.getDirectory': noStorage,
+    'navigator.serviceWorker.register': always(
+      'storage_unavailable',
+      'throws in the sandbox, where there are no service workers. Remove it.',
+    ),
+    open: always('popup_blocked', 'cannot open a window from the sandbox. Show it in the page.'),
+    'location.assign': navigation,
+    'location.replace': navigation,
+  }),
+);
+
+const LOCATION = /^(?:(?:document|top|parent)\.)?location(?:\.href)?$/;
+
+function checkNavigation(url: string | undefined, use: Scoped, { findings }: Review): void {
+  // An address worked out at run time is most often the page's own, which is a reload.
+  if (!url || /^(?:[#?]|javascript:)/i.test(url)) return;
+  const message = `Going to ${quote(url)} is blocked, as a Game cannot leave its page. Switch screens with a script.`;
+  findings.add('navigation_blocked', message, placeOf(use));
+}
+
+/** `src` is a common name, so only a value that looks like a file counts, and only as a warning. */
+function checkSource(url: string | undefined, use: Scoped, review: Review): void {
+  if (!url || !/^(?:https?:)?\/\/|^[^\s:]{1,500}(?:\.[a-z]\w{1,3}|\/[^\s/]*…)$/i.test(url)) return;
+  if (/\.m?js(?:$|\?)/.test(url)) checkCodeLoad('script', url, placeOf(use, true), review);
+  else checkMediaLoad(url, placeOf(use), review);
+}
+
+export const propertyName = (node: ESTree.Node): string | undefined =>
+  node.type === 'MemberExpression' ? staticKey(node.property, node.computed ?? false) : undefined;
+
+/** Reports what the Game asks of the browser that the sandbox will refuse. */
+export function checkBrowserApis(index: CodeIndex, review: Review): void {
+  for (const call of index.calls) {
+    const callee = call.node.callee as ESTree.Node;
+    const api = globalPath(callee, call.scope);
+    if (api) CALL_CHECKS.get(api)?.(call, review, api === 'open' ? 'window.open' : api);
+
+    if (propertyName(callee) !== 'setAttribute') continue;
+    const [name, value] = call.node.arguments;
+    if (name && staticKey(name, true) === 'src') {
+      checkSource(knownUrl(value, call.scope), call, review);
+    }
+  }
+
+  for (const assignment of index.assignments) {
+    const { node, scope } = assignment;
+    if (node.operator !== '=') continue;
+    const name = node.left.type === 'Identifier' ? node.left.name : propertyName(node.left);
+    if (name === 'src' && node.left.type === 'MemberExpression') {
+      checkSource(knownUrl(node.right, scope), assignment, review);
+    } else if (name === 'href' || name === 'location') {
+      if (!LOCATION.test(globalPath(node.left, scope) ?? '')) continue;
+      checkNavigation(knownUrl(node.right, scope), assignment, review);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod/v3';
+import { clip, quote } from '../findings.js';
+import { checkCodeLoad } from '../loads/check-load.js';
+import type { Review } from '../review.js';
+import type { Place, Source } from '../source.js';
+
+const specifierMap = z.record(z.unknown());
+const importMap = z.object({
+  imports: specifierMap.optional(),
+  scopes: z.record(specifierMap).optional(),
+});
+
+const isUrlLike = (specifier: string) => /^\.{0,2}\//.test(specifier) || URL.canParse(specifier);
+
+function readMap(map: Source, { findings }: Review): z.infer<typeof importMap> {
+  try {
+    return importMap.parse(JSON.parse(map.text));
+  } catch (error) {
+    const problem = error instanceof SyntaxError ? error.message : 'it has the wrong shape';
+    const message = `The import map cannot be read: ${clip(problem)}. Write strict JSON, as in {"imports": {"name": "https://…"}}.`;
+    const position = Number(/at position (\d+)/.exec(problem)?.[1] ?? 0);
+    findings.add('import_map_invalid', message, map.at(position));
+    return {};
+  }
+}
+
+/** The import maps met so far, which decide what a module specifier means. */
+export class ImportMaps {
+  private readonly names = new Set<string>();
+
+  constructor(private readonly review: Review) {}
+
+  /** Every address is checked, used or not: a module on a CDN may import any name in the map. */
+  add(map: Source): void {
+    const { imports = {}, scopes = {} } = readMap(map, this.review);
+    for (const name of Object.keys(imports)) this.names.add(name);
+    // The page itself is inside the root scope.
+    for (const name of Object.keys({ ...scopes['/'], ...scopes['./'] })) this.names.add(name);
+
+    let position = 0;
+    for (const [name, address] of [imports, ...Object.values(scopes)].flatMap(Object.entries)) {
+      position = Math.max(position, map.text.indexOf(JSON.stringify(name), position));
+      this.checkEntry(name, address, map.at(position));
+    }
+  }
+
+  checkImport(specifier: string, place: Place): void {
+    if (this.covers(specifier)) return;
+    if (isUrlLike(specifier)) {
+      checkCodeLoad('module', specifier, place, this.review);
+      return;
+    }
+    const message = `Browsers cannot resolve the import ${quote(specifier)}. Import a full https URL, or map the name in a <script type="importmap"> above this script.`;
+    this.review.findings.add('bare_import', message, place);
+  }
+
+  private covers(specifier: string): boolean {
+    if (this.names.has(specifier)) return true;
+    const head = specifier.slice(0, 500);
+    for (let slash = head.indexOf('/'); slash >= 0; slash = head.indexOf('/', slash + 1)) {
+      if (this.names.has(head.slice(0, slash + 1))) return true;
+    }
+    return false;
+  }
+
+  private checkEntry(name: string, address: unknown, place: Place): void {
+    const needsSlash = name.endsWith('/');
+    if (
+      typeof address === 'string' &&
+      isUrlLike(address) &&
+      (!needsSlash || address.endsWith('/'))
+    ) {
+      checkCodeLoad('module', address, place, this.review);
+      return;
+    }
+    const message = `The import map gives ${quote(name)} no usable address. Map it to a full https URL${needsSlash ? ' that also ends in /' : ''}.`;
+    this.review.findings.add('import_map_invalid', message, place);
+  }
+}

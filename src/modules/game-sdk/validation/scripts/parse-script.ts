@@ -1,0 +1,70 @@
+import { RegExpSyntaxError, RegExpValidator } from '@eslint-community/regexpp';
+import { type ESTree, isParseError, parse } from 'meriyah';
+import { clip, quote } from '../findings.js';
+import type { Review } from '../review.js';
+import type { Source } from '../source.js';
+
+export type Goal = 'classic' | 'module' | 'handler';
+
+// A handler is a function body, and CommonJS is the source type that allows `return` at the top.
+const SOURCE_TYPES = { classic: 'script', module: 'module', handler: 'commonjs' } as const;
+const START_OFFSETS = { start: true };
+
+function reportSyntax(problem: string, offset: number, script: Source, { findings }: Review): void {
+  const before = script.text.slice(Math.max(0, offset - 40), offset).replace(/^[^]*\n/, '');
+  const after = script.text.slice(offset, offset + 40).replace(/\n[^]*/, '');
+  const near = (before + after).trim() ? ` near ${quote(before + after)}` : '';
+  const message = `Syntax error${near}: ${clip(problem)}. ${advice(problem, offset, script.text)}`;
+  findings.add('script_syntax', message, script.at(offset));
+}
+
+function advice(problem: string, offset: number, code: string): string {
+  if (/^Unterminated/.test(problem) && !code.includes('\n', offset)) {
+    return 'Close it. If it holds </script>, which ends a script even in a string, write <\\/script>.';
+  }
+  if (/module/i.test(problem)) return 'This needs <script type="module">.';
+  if (/end of source/.test(problem)) return 'Look above it for a bracket that is never closed.';
+  return 'None of this script runs until that is corrected.';
+}
+
+/** Returns the script's tree, or reports why a browser would refuse to run it. */
+export function parseScript(
+  script: Source,
+  goal: Goal,
+  review: Review,
+): ESTree.Program | undefined {
+  try {
+    return parse(script.text, {
+      sourceType: SOURCE_TYPES[goal],
+      webcompat: true,
+      lexical: true,
+      ranges: START_OFFSETS,
+      // It would ask Node's own RegExp, which knows less syntax than current browsers.
+      validateRegex: false,
+    });
+  } catch (error) {
+    if (isParseError(error)) reportSyntax(error.description, error.start, script, review);
+    else reportOverflow(error, script, review);
+    return undefined;
+  }
+}
+
+const regExps = new RegExpValidator();
+
+export function checkRegExp(node: ESTree.RegExpLiteral, script: Source, review: Review): void {
+  const { pattern, flags } = node.regex;
+  try {
+    regExps.validateLiteral(`/${pattern}/${flags}`);
+  } catch (error) {
+    if (error instanceof RegExpSyntaxError) {
+      const problem = error.message.slice(error.message.lastIndexOf(': ') + 2);
+      reportSyntax(`${problem} in a regular expression`, node.start ?? 0, script, review);
+    } else reportOverflow(error, script, review);
+  }
+}
+
+function reportOverflow(error: unknown, script: Source, { findings }: Review): void {
+  if (!(error instanceof RangeError)) throw error;
+  const message = 'This script nests too deeply to be parsed. Flatten its deepest expression.';
+  findings.add('too_deep', message, script.start);
+}

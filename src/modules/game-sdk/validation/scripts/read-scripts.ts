@@ -1,0 +1,111 @@
+import { quote } from '../findings.js';
+import { checkCodeLoad } from '../loads/check-load.js';
+import { EVENT_HANDLERS } from '../markup/event-handlers.js';
+import { attribute, type Element, type Markup } from '../markup/scan-markup.js';
+import type { Review } from '../review.js';
+import { Source } from '../source.js';
+import { CodeIndex, placeOf } from './code-index.js';
+import { ImportMaps } from './import-maps.js';
+import { checkRegExp, type Goal, parseScript } from './parse-script.js';
+import { knownUrl } from './resolve.js';
+import { scriptKind } from './script-kind.js';
+import { TopLevelNames } from './top-level-names.js';
+
+export interface GameCode {
+  index: CodeIndex;
+  /** False when a script could not be parsed, so that the absence of a call proves nothing. */
+  isComplete: boolean;
+  loadsLibraries: boolean;
+  handlerNames: Set<string>;
+}
+
+class ScriptReader {
+  readonly code: GameCode = {
+    index: new CodeIndex(),
+    isComplete: true,
+    loadsLibraries: false,
+    handlerNames: new Set(),
+  };
+  private readonly importMaps: ImportMaps;
+  private readonly topLevel: TopLevelNames;
+
+  constructor(
+    private readonly file: Source,
+    private readonly review: Review,
+  ) {
+    this.importMaps = new ImportMaps(review);
+    this.topLevel = new TopLevelNames(review);
+  }
+
+  readHandlers({ attributes, inTemplate }: Element): void {
+    for (const { name, value, offset } of attributes) {
+      if (!EVENT_HANDLERS.has(name)) continue;
+      this.code.handlerNames.add(name);
+      this.read(new Source(value, this.file.at(offset, inTemplate)), 'handler');
+    }
+  }
+
+  readScript(element: Element): void {
+    const kind = scriptKind(element);
+    if (kind === 'data') return;
+    const script = new Source(element.text, this.file.at(element.end, element.inTemplate));
+    const address = attribute(element, element.isHtml ? 'src' : 'href');
+
+    if (kind === 'mistyped') {
+      const message = `Browsers do not run a script of type ${quote(attribute(element, 'type')?.value ?? '')}. Remove the type.`;
+      this.review.findings.add('script_not_run', message, script.start);
+    } else if (address) {
+      this.code.loadsLibraries = true;
+      const place = this.file.at(address.offset, element.inTemplate);
+      if (address.value.trim()) checkCodeLoad('script', address.value, place, this.review);
+      if (!script.text.trim()) return;
+      const message = 'A script with a src ignores its own text. Give that a <script> of its own.';
+      this.review.findings.add('script_not_run', message, script.start);
+    } else if (kind === 'importmap') this.importMaps.add(script);
+    else this.read(script, kind);
+  }
+
+  finish(): void {
+    const { index } = this.code;
+    index.applyAssignments();
+    for (const { node, scope } of index.regExps) checkRegExp(node, scope.script, this.review);
+    for (const use of index.dynamicImports) {
+      this.code.loadsLibraries = true;
+      const specifier = knownUrl(use.node, use.scope);
+      if (specifier === undefined) continue;
+      // Bundled libraries import `fs` and the like in branches that only Node takes.
+      const mayNotRun = !/^(?:\.{0,2}\/|https?:)/i.test(specifier);
+      this.importMaps.checkImport(specifier, placeOf(use, mayNotRun));
+    }
+  }
+
+  private read(script: Source, goal: Goal): void {
+    const program = parseScript(script, goal, this.review);
+    if (!program) {
+      this.code.isComplete = false;
+      return;
+    }
+    if (goal === 'classic' && !script.start.mayNotRun) this.topLevel.add(program, script);
+    this.code.index.add(program, script, goal);
+    if (goal !== 'module') return;
+    // Only the import maps above a script apply to its static imports.
+    for (const use of this.code.index.staticImports.splice(0)) {
+      this.code.loadsLibraries = true;
+      this.importMaps.checkImport(knownUrl(use.node, use.scope) ?? '', placeOf(use));
+    }
+  }
+}
+
+/** Parses every script and inline handler, and reports those that cannot load or start. */
+export function readScripts(file: Source, markup: Markup, review: Review): GameCode {
+  const reader = new ScriptReader(file, review);
+  for (const element of markup.elements) {
+    reader.readHandlers(element);
+    if (element.name !== 'script') continue;
+    // A script that is cut off has been reported as that, which says more than its syntax error.
+    if (element.start === markup.cutOff?.offset) reader.code.isComplete = false;
+    else reader.readScript(element);
+  }
+  reader.finish();
+  return reader.code;
+}

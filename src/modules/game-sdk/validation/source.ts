@@ -1,0 +1,29 @@
+export interface Place {
+  line: number;
+  /** The browser may never get here, as in a `<template>`, so an error is only a warning. */
+  mayNotRun: boolean;
+}
+
+export const LINE_BREAK = /\r\n?|\n/g;
+
+/** The Game's file, or a script or style within it, able to turn an offset into a line. */
+export class Source {
+  private lineStarts?: number[];
+
+  constructor(
+    readonly text: string,
+    readonly start: Place = { line: 1, mayNotRun: false },
+  ) {}
+
+  at(offset = 0, mayNotRun = false): Place {
+    this.lineStarts ??= Array.from(this.text.matchAll(LINE_BREAK), (m) => m.index + m[0].length);
+    let low = 0;
+    let high = this.lineStarts.length;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((this.lineStarts[middle] ?? Infinity) <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return { line: this.start.line + low, mayNotRun: mayNotRun || this.start.mayNotRun };
+  }
+}

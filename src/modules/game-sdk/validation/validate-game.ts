@@ -1,0 +1,64 @@
+import { Findings } from './findings.js';
+import { addHints, checkPrices } from './hints.js';
+import { checkDocument, checkIsHtml } from './markup/check-document.js';
+import { checkElement } from './markup/check-elements.js';
+import type { Markup } from './markup/scan-markup.js';
+import type { ValidationReport } from './report.js';
+import type { Review } from './review.js';
+import type { ValidationRules } from './rules.js';
+import { cleanEncoding, mayShrink, removeHostileTags } from './sanitize.js';
+import { checkBrowserApis } from './scripts/check-browser-apis.js';
+import { checkSdk } from './scripts/check-sdk.js';
+import { readScripts } from './scripts/read-scripts.js';
+import type { Source } from './source.js';
+
+export interface Validation {
+  report: ValidationReport;
+  /** Empty when the file passed a limit. */
+  sanitized: string;
+}
+
+function checkSize(html: string, { rules, findings }: Review): boolean {
+  const bytes = Buffer.byteLength(html);
+  if (bytes <= rules.maxBytes) return true;
+  findings.add(
+    'too_large',
+    `The Game is ${bytes} bytes of UTF-8, ${bytes - rules.maxBytes} over the limit of ${rules.maxBytes}. Shrink its embedded images and sounds, or load large libraries from a CDN.`,
+  );
+  return false;
+}
+
+function checkDepth(file: Source, { tooDeepAt }: Markup, { rules, findings }: Review): boolean {
+  if (tooDeepAt === undefined) return true;
+  findings.add(
+    'too_deep',
+    `Elements are nested more than ${rules.maxDepth} deep. Look for a tag that is opened repeatedly and never closed.`,
+    file.at(tooDeepAt),
+  );
+  return false;
+}
+
+function checkGame(file: Source, markup: Markup, review: Review): void {
+  checkDocument(file, markup, review);
+  for (const element of markup.elements) checkElement(element, file, review);
+  const code = readScripts(file, markup, review);
+  checkBrowserApis(code.index, review);
+  const game = { file, markup, code, sdkCalls: checkSdk(code.index, review) };
+  checkPrices(game, review);
+  addHints(game, review);
+}
+
+/** Sanitizes one HTML file and reports on the result. Pure and synchronous, with no time limit. */
+export function validateGame(input: string, rules: ValidationRules): Validation {
+  const review = { rules, findings: new Findings() };
+  const finish = (sanitized: string) => ({ report: review.findings.report(), sanitized });
+
+  const html = cleanEncoding(input, review);
+  if (!mayShrink(html) && !checkSize(html, review)) return finish('');
+
+  const { file, markup } = removeHostileTags(html, review);
+  if (!checkDepth(file, markup, review) || !checkSize(file.text, review)) return finish('');
+
+  if (checkIsHtml(file, markup, review)) checkGame(file, markup, review);
+  return finish(file.text);
+}
