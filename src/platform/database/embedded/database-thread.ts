@@ -1,0 +1,74 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { StartupError } from '../../errors.js';
+import { packageFile } from '../../package.js';
+
+const THREAD_FILE = 'dist/src/platform/database/embedded/server/thread-main.js';
+const PROGRESS_INTERVAL_MS = 2_000;
+
+export interface ThreadSettings {
+  dataDir: string;
+  socketPath: string;
+}
+
+export type ThreadReport =
+  { kind: 'creating' } | { kind: 'listening' } | { kind: 'failed'; reason: string };
+
+export interface DatabaseThread {
+  stop(): Promise<void>;
+}
+
+/** Runs PostgreSQL off this event loop. If it later dies, so does the process. */
+export function startDatabaseThread(
+  settings: ThreadSettings,
+  onProgress: (message: string) => void = () => undefined,
+): Promise<DatabaseThread> {
+  const worker = new Worker(packageFile(THREAD_FILE), { workerData: settings, execArgv: [] });
+  let state: 'starting' | 'running' | 'stopping' = 'starting';
+  let failure: string | undefined;
+  let progress: NodeJS.Timeout | undefined;
+
+  const stop = async () => {
+    state = 'stopping';
+    worker.postMessage('stop');
+    await once(worker, 'exit');
+  };
+
+  return new Promise((resolve, reject) => {
+    worker.on('message', (report: ThreadReport) => {
+      if (report.kind === 'creating') {
+        progress = reportCreation(settings.dataDir, onProgress);
+      } else if (report.kind === 'listening') {
+        clearInterval(progress);
+        state = 'running';
+        resolve({ stop: () => (worker.threadId === -1 ? Promise.resolve() : stop()) });
+      } else {
+        failure = report.reason;
+      }
+    });
+    worker.on('error', (error: Error) => (failure ??= error.message));
+    worker.on('exit', (code) => {
+      clearInterval(progress);
+      const reason = failure ?? `its thread exited with code ${code}`;
+      if (state === 'starting') reject(cannotStart(settings.dataDir, reason));
+      // Uncaught on purpose: nothing works without the database, and a restart recovers it.
+      if (state === 'running') throw new Error(`The embedded database stopped: ${reason}`);
+    });
+  });
+}
+
+function reportCreation(dataDir: string, onProgress: (message: string) => void): NodeJS.Timeout {
+  const began = performance.now();
+  onProgress(`Creating the database in ${dataDir}. This happens once, and takes about 10 seconds.`);
+  return setInterval(() => {
+    onProgress(`Still creating the database (${Math.round((performance.now() - began) / 1000)} s)`);
+  }, PROGRESS_INTERVAL_MS);
+}
+
+function cannotStart(dataDir: string, reason: string): StartupError {
+  return new StartupError(
+    `The embedded database in ${dataDir} did not start: ${reason}\n` +
+      'Check that the disk has room and the folder is yours to write. If its postgres folder is ' +
+      'damaged, restore a copy, or move it away to start with an empty database.',
+  );
+}

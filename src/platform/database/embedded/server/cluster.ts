@@ -1,0 +1,19 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { PGlite } from '@electric-sql/pglite';
+
+/** The path of PostgreSQL's files. They appear there by one rename, so never half-written. */
+export async function ensureCluster(dataDir: string, onCreating: () => void): Promise<string> {
+  const cluster = join(dataDir, 'postgres');
+  if (existsSync(join(cluster, 'PG_VERSION'))) return cluster;
+
+  onCreating();
+  const unfinished = join(dataDir, 'postgres.creating');
+  await rm(unfinished, { recursive: true, force: true });
+  await mkdir(unfinished, { mode: 0o700 });
+  const database = await PGlite.create(unfinished);
+  await database.close();
+  await rename(unfinished, cluster);
+  return cluster;
+}

@@ -1,0 +1,97 @@
+import { PGlite } from '@electric-sql/pglite';
+import { MessageReader } from './framing.js';
+import { encode, firstColumn, FromClient, FromServer, readError, typeOf } from './messages.js';
+
+const SETTINGS = ['timezone=UTC', 'min_wal_size=32MB', 'max_wal_size=64MB'];
+
+// COPY FROM STDIN would read past the end of its batch, which PostgreSQL takes for a lost client
+// and does not survive. This follows every batch, and is ignored when no copy is under way.
+const REFUSE_COPY = encode(FromClient.CopyFail, 'the embedded database does not support it');
+const SYNC = encode(FromClient.Sync);
+
+type Die = (reason: string) => never;
+
+/** PostgreSQL's one session. Every call runs to its end before it returns. */
+export class Engine {
+  private constructor(
+    private readonly database: PGlite,
+    private readonly die: Die,
+  ) {}
+
+  static async open(cluster: string, die: Die): Promise<Engine> {
+    let lastComplaint: string | undefined;
+    try {
+      const database = await PGlite.create(cluster, {
+        startParams: [...PGlite.defaultStartParams, ...SETTINGS.flatMap((pair) => ['-c', pair])],
+        onStderr(line) {
+          lastComplaint = /(?:FATAL|PANIC): +(.*)/.exec(line)?.[1] ?? lastComplaint;
+          return false;
+        },
+      });
+      return new Engine(database, die);
+    } catch (error) {
+      return die(lastComplaint ?? (error as Error).message);
+    }
+  }
+
+  /** Runs a client's messages, the last of them a Query, Sync or Flush, and gives the replies. */
+  run(batch: Buffer[]): Buffer[] {
+    const replies = this.exchange([...batch, REFUSE_COPY]);
+    const last = batch.at(-1);
+    if (!last || typeOf(last) === FromClient.Flush) return replies;
+
+    const has = (type: string) => replies.some((reply) => typeOf(reply) === type);
+    // A copy swallows the Sync that was sent with it.
+    if (has(FromServer.CopyIn) && !has(FromServer.ReadyForQuery)) {
+      replies.push(...this.exchange([SYNC]));
+    }
+    if (!has(FromServer.ReadyForQuery)) this.die('PostgreSQL did not finish a query');
+    return replies.filter((reply) => typeOf(reply) !== FromServer.CopyIn);
+  }
+
+  /** Runs the multiplexer's own SQL, and gives the first column of each row. */
+  query(sql: string): string[] {
+    const replies = this.run([encode(FromClient.Query, sql)]);
+    const error = replies.find((reply) => typeOf(reply) === FromServer.Error);
+    if (error) throw new Error(`${readError(error).text} (in ${sql})`);
+    return replies.filter((reply) => typeOf(reply) === FromServer.DataRow).map(firstColumn);
+  }
+
+  /** Runs SQL whose failure does no harm, such as a VACUUM that the next round will try again. */
+  attempt(sql: string): void {
+    this.run([encode(FromClient.Query, sql)]);
+  }
+
+  /** Undoes whatever a client left unfinished. */
+  rollBack(): void {
+    // A Sync alone would commit statements that ran outside BEGIN. A failing Execute aborts them.
+    this.run([encode(FromClient.Execute, 'no such portal', 0), SYNC]);
+    this.query('ROLLBACK');
+  }
+
+  close(): Promise<void> {
+    return this.database.close();
+  }
+
+  private exchange(messages: Buffer[]): Buffer[] {
+    const reader = new MessageReader();
+    const replies: Buffer[] = [];
+    const onRawData = (bytes: Uint8Array) => {
+      // Copied, because the bytes are a view of memory that PostgreSQL is about to reuse.
+      reader.push(Buffer.from(bytes));
+      for (let reply = reader.next(); reply; reply = reader.next()) {
+        // PGlite would carry on with a session that PostgreSQL has torn down.
+        if (typeOf(reply) === FromServer.Error && readError(reply).fatal) {
+          this.die(readError(reply).text);
+        }
+        replies.push(reply);
+      }
+    };
+    // Without `syncToFs`, which does nothing for files on disk, the call has nothing to wait for.
+    void this.database.execProtocolRawStream(Buffer.concat(messages), {
+      syncToFs: false,
+      onRawData,
+    });
+    return replies;
+  }
+}
