@@ -1,3 +1,15 @@
 import { build } from 'esbuild';
 
-await build({ entryPoints: [], outdir: 'dist/browser', bundle: true, minify: true });
+await build({
+  entryPoints: {
+    'game-runtime': 'src/browser/runtime/main.ts',
+    play: 'src/browser/host/main.ts',
+  },
+  outdir: 'dist/browser',
+  bundle: true,
+  minify: true,
+  target: ['chrome100', 'firefox100', 'safari15.4'],
+  // The runtime is injected on one line, and a template literal could hold a line break.
+  supported: { 'template-literal': false },
+  legalComments: 'none',
+});

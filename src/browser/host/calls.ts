@@ -1,0 +1,28 @@
+import type { CallResults, GameMessage, HostMessage } from '../messages.js';
+import { SdkError } from '../sdk-error.js';
+
+/** Arguments come from the Game, so each handler checks its own. */
+export type CallHandlers = {
+  [Method in keyof CallResults]: (
+    args: unknown[],
+  ) => CallResults[Method] | Promise<CallResults[Method]>;
+};
+
+export async function answerCall(
+  handlers: CallHandlers,
+  { id, method, args }: Extract<GameMessage, { type: 'call' }>,
+): Promise<HostMessage> {
+  try {
+    if (!Object.hasOwn(handlers, method)) {
+      throw new SdkError('invalid_argument', 'The SDK has no such call.');
+    }
+    return { type: 'result', id, value: await handlers[method as keyof CallHandlers](args) };
+  } catch (error) {
+    if (error instanceof SdkError) {
+      return { type: 'failure', id, code: error.code, message: error.message };
+    }
+    // The details belong to the page, and stay out of the frame.
+    reportError(error);
+    return { type: 'failure', id, code: 'unavailable', message: 'The page could not do that.' };
+  }
+}

@@ -1,0 +1,18 @@
+import { page } from './page.js';
+
+/** Gives the Game the keyboard, unless a prompt covers it. */
+export function focusGame(): void {
+  if (page.paused.hidden && page.signIn.hidden) page.screen.querySelector('iframe')?.focus();
+}
+
+/** The same, but never takes the keyboard from a control that the player is using. */
+export function focusGameIfIdle(): void {
+  if (document.activeElement === document.body) focusGame();
+}
+
+export function returnStrayKeysToGame(): void {
+  document.addEventListener('keydown', (event) => {
+    const isForPage = event.key === 'Tab' || event.ctrlKey || event.metaKey || event.altKey;
+    if (!isForPage && !['Shift', 'Escape'].includes(event.key)) focusGameIfIdle();
+  });
+}

@@ -1,0 +1,90 @@
+import { BOOT_PREFIX, type Boot, type GameMessage, type HostMessage } from '../messages.js';
+import { readGameMessage, readHandshake } from './untrusted.js';
+
+const SANDBOX_FLAGS = 'allow-scripts allow-pointer-lock allow-forms allow-modals';
+const PING_TIMEOUT_MS = 4000;
+
+export interface FrameListener {
+  connected(): void;
+  loaded(): void;
+  message(message: GameMessage): void;
+  /** The Game reloaded itself, and needs a new frame at this URL. */
+  reloaded(url: URL): void;
+  /** False when the frame shows something other than the Game, such as a browser's error page. */
+  responding(isResponding: boolean): void;
+}
+
+/** One sandboxed iframe, which runs one document, and the host's end of its bridge. */
+export class GameFrame {
+  readonly element = document.createElement('iframe');
+  private readonly lifetime = new AbortController();
+  private port: MessagePort | undefined;
+  private pingTimer: number | undefined;
+
+  constructor(
+    readonly url: URL,
+    title: string,
+    boot: Boot,
+    private readonly listener: FrameListener,
+  ) {
+    const { element } = this;
+    element.sandbox.value = SANDBOX_FLAGS;
+    element.allow = 'autoplay; fullscreen; gamepad';
+    // The page's URL may hold a test token.
+    element.referrerPolicy = 'no-referrer';
+    element.title = title;
+    element.name = BOOT_PREFIX + JSON.stringify(boot);
+    element.src = url.href;
+
+    const { signal } = this.lifetime;
+    window.addEventListener('message', this.onHandshake.bind(this), { signal });
+    element.addEventListener('load', this.onLoad.bind(this), { signal });
+  }
+
+  send(message: HostMessage): void {
+    this.port?.postMessage(message);
+  }
+
+  /** The port stays open: the document's last saves may still be on their way. */
+  remove(): void {
+    this.lifetime.abort();
+    clearTimeout(this.pingTimer);
+    this.element.remove();
+  }
+
+  private onHandshake({ source, data, ports: [port] }: MessageEvent<unknown>): void {
+    if (!source || source !== this.element.contentWindow) return;
+    const handshake = readHandshake(data);
+    if (handshake?.type === 'connect' && port && !this.port) {
+      this.port = port;
+      port.onmessage = this.onPortMessage.bind(this);
+      // The frame's load event can overtake this message.
+      this.send({ type: 'ping' });
+      this.listener.connected();
+    } else if (handshake?.type === 'restart' && this.port) {
+      const url = new URL(this.url);
+      url.search = handshake.search;
+      url.hash = handshake.hash;
+      this.listener.reloaded(url);
+    }
+  }
+
+  private onPortMessage({ data }: MessageEvent<unknown>): void {
+    const message = readGameMessage(data);
+    if (message?.type === 'pong') {
+      clearTimeout(this.pingTimer);
+      this.listener.responding(true);
+    } else if (message) {
+      this.listener.message(message);
+    }
+  }
+
+  private onLoad(): void {
+    this.listener.loaded();
+    clearTimeout(this.pingTimer);
+    this.pingTimer = setTimeout(() => {
+      this.listener.responding(false);
+    }, PING_TIMEOUT_MS);
+    this.send({ type: 'ping' });
+  }
+}

@@ -1,0 +1,71 @@
+import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import type { SaveChange, SaveEntries } from '../saves/save-area.js';
+
+/** Where one area of one player's saves is kept. Writes go key by key, so two tabs merge. */
+export interface SaveStore {
+  load(): Promise<SaveEntries>;
+  write(changes: SaveChange[]): Promise<void>;
+}
+
+interface Schema extends DBSchema {
+  saves: { key: [scope: string, key: string]; value: [key: string, value: string] };
+}
+
+/** Lasts until the player clears the site's data. */
+export class DeviceStore implements SaveStore {
+  private database: IDBPDatabase<Schema> | undefined;
+
+  constructor(private readonly scope: string) {}
+
+  async load(): Promise<SaveEntries> {
+    const database = await openDB<Schema>('miradock', 1, {
+      upgrade: (created) => created.createObjectStore('saves'),
+    });
+    // An array sorts after every string.
+    const entries = await database.getAll(
+      'saves',
+      IDBKeyRange.bound([this.scope], [this.scope, []]),
+    );
+    this.database = database;
+    return entries;
+  }
+
+  async write(changes: SaveChange[]): Promise<void> {
+    if (!this.database) throw new Error('Saves that were never read must not be overwritten.');
+    const transaction = this.database.transaction('saves', 'readwrite');
+    const requests = changes.map(([key, value]) =>
+      value === null
+        ? transaction.store.delete([this.scope, key])
+        : transaction.store.put([key, value], [this.scope, key]),
+    );
+    // Left to commit by itself, it would be lost if the page closed first.
+    transaction.commit();
+    await Promise.all([...requests, transaction.done]);
+  }
+}
+
+/** Lasts until the tab closes. */
+export class TabStore implements SaveStore {
+  private readonly prefix: string;
+
+  constructor(scope: string) {
+    this.prefix = `${scope}/`;
+  }
+
+  load(): Promise<SaveEntries> {
+    return Promise.resolve().then(() =>
+      Object.entries<string>(sessionStorage)
+        .filter(([key]) => key.startsWith(this.prefix))
+        .map(([key, value]) => [key.slice(this.prefix.length), value]),
+    );
+  }
+
+  write(changes: SaveChange[]): Promise<void> {
+    return Promise.resolve().then(() => {
+      for (const [key, value] of changes) {
+        if (value === null) sessionStorage.removeItem(this.prefix + key);
+        else sessionStorage.setItem(this.prefix + key, value);
+      }
+    });
+  }
+}

@@ -1,0 +1,52 @@
+import type { GameMessage, Handshake } from '../messages.js';
+import { SAVE_AREA_NAMES, type SaveChange } from '../saves/save-area.js';
+
+// A Game can replace the runtime and post anything. These rebuild each message from checked
+// parts, and give undefined for the rest.
+
+function fieldsOf(data: unknown): Record<string, unknown> {
+  return typeof data === 'object' && data !== null ? (data as Record<string, unknown>) : {};
+}
+
+function isSaveChange(change: unknown): change is SaveChange {
+  return (
+    Array.isArray(change) &&
+    typeof change[0] === 'string' &&
+    (typeof change[1] === 'string' || change[1] === null)
+  );
+}
+
+function isListOfChanges(changes: unknown): changes is SaveChange[] {
+  // Unlike `every`, `findIndex` visits the holes of a sparse array.
+  return Array.isArray(changes) && changes.findIndex((change) => !isSaveChange(change)) === -1;
+}
+
+export function readHandshake(data: unknown): Handshake | undefined {
+  const { type, search, hash } = fieldsOf(data);
+  if (type === 'connect') return { type };
+  return type === 'restart' && typeof search === 'string' && typeof hash === 'string'
+    ? { type, search, hash }
+    : undefined;
+}
+
+export function readGameMessage(data: unknown): GameMessage | undefined {
+  const { type, id, method, args, area, changes, event, width } = fieldsOf(data);
+  switch (type) {
+    case 'call':
+      return typeof id === 'number' && typeof method === 'string' && Array.isArray(args)
+        ? { type, id, method, args }
+        : undefined;
+    case 'save': {
+      const known = SAVE_AREA_NAMES.find((name) => name === area);
+      return known && isListOfChanges(changes) ? { type, area: known, changes } : undefined;
+    }
+    case 'listening':
+      return typeof event === 'string' ? { type, event } : undefined;
+    case 'needs-width':
+      return typeof width === 'number' && width > 0 ? { type, width } : undefined;
+    case 'pong':
+      return { type };
+    default:
+      return undefined;
+  }
+}

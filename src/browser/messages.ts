@@ -1,0 +1,32 @@
+import type { SaveAreaName, SaveChange, SaveEntries } from './saves/save-area.js';
+
+/** Marks a frame name that holds a `Boot`, as JSON. */
+export const BOOT_PREFIX = 'miradock-boot:';
+
+/** What the runtime must know before the Game's first statement runs. */
+export interface Boot {
+  saves: Record<SaveAreaName, { entries: SaveEntries; limitBytes: number }>;
+  muted: boolean;
+}
+
+/** Posted to the host window. `connect` carries the port that everything else travels on. */
+export type Handshake = { type: 'connect' } | { type: 'restart'; search: string; hash: string };
+
+/** The SDK's members that the host answers, by the name they have on the bridge. */
+type Calls = Omit<MiraDock.Sdk, 'version' | 'on'>;
+
+export type CallResults = { [Method in keyof Calls]: Awaited<ReturnType<Calls[Method]>> };
+
+export type GameMessage =
+  | { type: 'call'; id: number; method: string; args: unknown[] }
+  | { type: 'save'; area: SaveAreaName; changes: SaveChange[] }
+  | { type: 'listening'; event: string }
+  | { type: 'needs-width'; width: number }
+  | { type: 'pong' };
+
+export type HostMessage =
+  | { type: 'result'; id: number; value: unknown }
+  | { type: 'failure'; id: number; code: MiraDock.ErrorCode; message: string }
+  | { type: 'paused'; paused: boolean }
+  | { type: 'muted'; muted: boolean }
+  | { type: 'ping' };

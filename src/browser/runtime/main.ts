@@ -1,0 +1,26 @@
+import { takeBoot, handBackToHost } from './boot.js';
+import { GameAudio } from './game-audio.js';
+import { HostLink } from './host-link.js';
+import { keepPlayerInGame } from './navigation.js';
+import { createSdk } from './sdk.js';
+import { SdkEvents } from './sdk-events.js';
+import { installStandIns } from './stand-ins.js';
+import { reportNeededWidth } from './needed-width.js';
+
+// Games find their own code with `document.scripts[0]` and the like.
+document.currentScript?.remove();
+
+const boot = takeBoot();
+if (boot) {
+  const host = new HostLink();
+  const audio = new GameAudio(boot.muted);
+  host.on('muted', ({ muted }) => {
+    audio.setMuted(muted);
+  });
+  installStandIns(boot.saves, host);
+  keepPlayerInGame();
+  reportNeededWidth(host);
+  window.MiraDock = createSdk(host, new SdkEvents(host, boot.muted));
+} else {
+  handBackToHost();
+}

@@ -1,0 +1,65 @@
+export const SAVE_AREA_NAMES = ['local', 'session', 'cookies'] as const;
+
+export type SaveAreaName = (typeof SAVE_AREA_NAMES)[number];
+export type SaveEntries = [key: string, value: string][];
+/** A null value removes the key. */
+export type SaveChange = [key: string, value: string | null];
+
+const encoder = new TextEncoder();
+
+function sizeOf(key: string, value: string | null): number {
+  return value === null ? 0 : encoder.encode(key).length + encoder.encode(value).length;
+}
+
+/** Strings by key, under a quota. The frame and the host each keep one, so they count alike. */
+export class SaveArea {
+  private readonly values: Map<string, string>;
+  private usedBytes = 0;
+  private keyList: string[] | undefined;
+
+  constructor(
+    entries: SaveEntries,
+    readonly limitBytes: number,
+    private readonly onChange: (changes: SaveChange[]) => void,
+  ) {
+    this.values = new Map(entries);
+    for (const [key, value] of this.values) this.usedBytes += sizeOf(key, value);
+  }
+
+  get size(): number {
+    return this.values.size;
+  }
+
+  get(key: string): string | null {
+    return this.values.get(key) ?? null;
+  }
+
+  /** Cached, because Games walk their saves with `key(index)`. */
+  keys(): readonly string[] {
+    return (this.keyList ??= [...this.values.keys()]);
+  }
+
+  entries(): SaveEntries {
+    return [...this.values];
+  }
+
+  /** Makes all of the changes, or none of them if they would pass the quota. */
+  apply(requested: SaveChange[]): boolean {
+    const changes = [...new Map(requested)].filter(([key, value]) => this.get(key) !== value);
+    const growth = changes.reduce(
+      (sum, [key, value]) => sum + sizeOf(key, value) - sizeOf(key, this.get(key)),
+      0,
+    );
+    // Saves that are over a lowered limit can still shrink.
+    if (growth > 0 && this.usedBytes + growth > this.limitBytes) return false;
+
+    this.usedBytes += growth;
+    for (const [key, value] of changes) {
+      if (value === null || !this.values.has(key)) this.keyList = undefined;
+      if (value === null) this.values.delete(key);
+      else this.values.set(key, value);
+    }
+    if (changes.length > 0) this.onChange(changes);
+    return true;
+  }
+}
