@@ -24,7 +24,7 @@ function eventsHandled({ index, handlerNames }: GameCode): string[] | undefined 
     if (name?.startsWith('on')) events.push(name.slice(2));
   }
   for (const { node } of index.calls) {
-    if (nameOf(node.callee as ESTree.Node) !== 'addEventListener' || !node.arguments[0]) continue;
+    if (nameOf(node.callee) !== 'addEventListener' || !node.arguments[0]) continue;
     const event = staticKey(node.arguments[0], true);
     if (event === undefined) return undefined;
     events.push(event);

@@ -93,7 +93,7 @@ function checkSource(url: string | undefined, use: Scoped, review: Review): void
 }
 
 export const propertyName = (node: ESTree.Node): string | undefined =>
-  node.type === 'MemberExpression' ? staticKey(node.property, node.computed ?? false) : undefined;
+  node.type === 'MemberExpression' ? staticKey(node.property, node.computed) : undefined;
 
 /** Reports what the Game asks of the browser that the sandbox will refuse. */
 export function checkBrowserApis(index: CodeIndex, review: Review): void {

@@ -57,7 +57,7 @@ export function checkSdk(index: CodeIndex, { rules, findings }: Review): Set<str
   };
 
   for (const call of index.calls) {
-    const callee = globalPath(call.node.callee as ESTree.Node, call.scope);
+    const callee = globalPath(call.node.callee, call.scope);
     if (!callee || !/^miradock(?:\.|$)/i.test(callee)) continue;
     const [root = '', ...keys] = callee.split('.');
     const path = keys.join('.');

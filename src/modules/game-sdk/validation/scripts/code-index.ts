@@ -56,7 +56,7 @@ export class CodeIndex {
         (scope.find(name) ?? this.declareGlobal(name))?.assign(picked);
       });
       if (node.left.type !== 'MemberExpression') continue;
-      const name = staticKey(node.left.property, node.left.computed ?? false);
+      const name = staticKey(node.left.property, node.left.computed);
       if (name && globalPath(node.left.object, scope) === '')
         this.declareGlobal(name)?.assign(value);
     }
@@ -74,7 +74,7 @@ export class CodeIndex {
         if (namesSdk(node.object)) this.sdkReads.push({ node, scope });
         break;
       case 'CallExpression':
-        if (node.optional) this.probe(node.callee as ESTree.Node, scope);
+        if (node.optional) this.probe(node.callee, scope);
         this.calls.push({ node, scope });
         break;
       case 'NewExpression':

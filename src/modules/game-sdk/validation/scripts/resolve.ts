@@ -28,7 +28,7 @@ export function globalPath(node: ESTree.Node, scope: Scope, steps = MAX_STEPS): 
     }
     case 'MemberExpression': {
       const base = globalPath(node.object, scope, steps - 1);
-      return joinPath(base, staticKey(node.property, node.computed ?? false));
+      return joinPath(base, staticKey(node.property, node.computed));
     }
     case 'ChainExpression':
       return globalPath(node.expression, scope, steps - 1);
@@ -65,7 +65,7 @@ function knownText(node: ESTree.Node, scope: Scope, steps: number): string {
         ? openEnded(knownText(node.left, scope, steps - 1))
         : UNKNOWN_REST;
     case 'CallExpression':
-      return globalPath(node.callee as ESTree.Node, scope) === 'URL.createObjectURL'
+      return globalPath(node.callee, scope) === 'URL.createObjectURL'
         ? `blob:${UNKNOWN_REST}`
         : UNKNOWN_REST;
     case 'NewExpression': {
