@@ -5,10 +5,9 @@ import { Settings } from '../../../platform/config/settings.js';
 import { AppError } from '../../../platform/errors.js';
 import { packageFile } from '../../../platform/package.js';
 import { SDK_MEMBERS } from '../sdk-members.js';
-import { Findings } from './findings.js';
 import type { ValidationReport } from './report.js';
 import type { ValidationRules } from './rules.js';
-import type { ValidationOutcome, ValidationTask } from './validation.worker.js';
+import { gaveUp, type ValidationOutcome, type ValidationTask } from './task.js';
 
 export interface ValidatedGame {
   report: ValidationReport;
@@ -19,7 +18,6 @@ export interface ValidatedGame {
 // One core is left to the event loop, and each thread may use the whole memory limit.
 export const VALIDATION_THREADS = Math.min(4, Math.max(1, availableParallelism() - 1));
 const RETRY_AFTER_SECONDS = 2;
-const SIMPLIFY = 'Make its markup and scripts smaller or simpler.';
 
 /** Validates and sanitizes Games on worker threads, within the configured limits. */
 @Injectable()
@@ -59,38 +57,25 @@ export class GameValidator implements OnApplicationShutdown {
         { retry_after_seconds: RETRY_AFTER_SECONDS },
       );
     }
-    this.unfinished++;
-    try {
-      const timeoutMs = Math.ceil(this.settings.LIMIT_VALIDATION_SECONDS * 1000);
-      const { report, sanitized } = await this.pool.run({ html, rules: this.rules, timeoutMs });
-      const { buffer, byteOffset, byteLength } = sanitized;
-      return { report, sanitized: Buffer.from(buffer, byteOffset, byteLength) };
-    } catch (error) {
-      return { report: this.limitPassed(error).report(), sanitized: Buffer.alloc(0) };
-    } finally {
-      this.unfinished--;
-    }
+    const { report, sanitized } = await this.runOnThread(html);
+    const { buffer, byteOffset, byteLength } = sanitized;
+    return { report, sanitized: Buffer.from(buffer, byteOffset, byteLength) };
   }
 
   async onApplicationShutdown(): Promise<void> {
     await this.pool.close();
   }
 
-  private limitPassed(error: unknown): Findings {
+  private async runOnThread(html: string | Buffer): Promise<ValidationOutcome> {
     const { LIMIT_VALIDATION_SECONDS: seconds, LIMIT_VALIDATION_MEMORY_MIB: mib } = this.settings;
-    switch ((error as NodeJS.ErrnoException).code) {
-      case 'ERR_SCRIPT_EXECUTION_TIMEOUT':
-        return new Findings().add(
-          'time_limit',
-          `Checking the Game took over ${seconds} s. ${SIMPLIFY}`,
-        );
-      case 'ERR_WORKER_OUT_OF_MEMORY':
-        return new Findings().add(
-          'memory_limit',
-          `Checking the Game took over ${mib} MiB of memory. ${SIMPLIFY}`,
-        );
-      default:
-        throw error;
+    this.unfinished++;
+    try {
+      return await this.pool.run({ html, rules: this.rules, timeoutMs: seconds * 1000 });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      return gaveUp('memory_limit', `${mib} MiB of memory`);
+    } finally {
+      this.unfinished--;
     }
   }
 }

@@ -11,7 +11,7 @@ export interface ParsedGame {
   file: Source;
   markup: Markup;
   code: GameCode;
-  sdkCalls: ReadonlySet<string>;
+  sdkUses: ReadonlySet<string>;
 }
 
 const nameOf = (node: ESTree.Node) => (node.type === 'Identifier' ? node.name : propertyName(node));
@@ -40,8 +40,8 @@ function isKeyboardOnly(code: GameCode): boolean {
   );
 }
 
-export function checkPrices({ file, markup, code, sdkCalls }: ParsedGame, review: Review): void {
-  if (![...sdkCalls].some((path) => path.startsWith('store.'))) return;
+export function checkPrices({ file, markup, code, sdkUses }: ParsedGame, review: Review): void {
+  if (![...sdkUses].some((path) => path.startsWith('store.'))) return;
   const inText = markup.prices.map(({ text, offset }) => ({ text, place: file.at(offset) }));
   for (const { text, place } of [...inText, ...code.index.prices]) {
     const message = `The price ${quote(text)} is written into the Game, and will be wrong once its SKU changes. Show the price that MiraDock.store.list() returns.`;
@@ -49,9 +49,9 @@ export function checkPrices({ file, markup, code, sdkCalls }: ParsedGame, review
   }
 }
 
-export function addHints({ code, sdkCalls }: ParsedGame, { rules, findings }: Review): void {
+export function addHints({ code, sdkUses }: ParsedGame, { rules, findings }: Review): void {
   if (!code.isComplete) return;
-  const takesSnapshot = [...sdkCalls].some((path) => /^snapshot\b/.test(path));
+  const takesSnapshot = [...sdkUses].some((path) => /^snapshot\b/.test(path));
   if (rules.sdkMembers.includes('snapshot') && !takesSnapshot) {
     findings.add(
       'snapshot_missing',

@@ -43,7 +43,7 @@ function checkGame(file: Source, markup: Markup, review: Review): void {
   for (const element of markup.elements) checkElement(element, file, review);
   const code = readScripts(file, markup, review);
   checkBrowserApis(code.index, review);
-  const game = { file, markup, code, sdkCalls: checkSdk(code.index, review) };
+  const game = { file, markup, code, sdkUses: checkSdk(code.index, review) };
   checkPrices(game, review);
   addHints(game, review);
 }

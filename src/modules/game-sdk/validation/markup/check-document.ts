@@ -15,6 +15,7 @@ function whyNotHtml(text: string, markup: Markup): string | undefined {
   if (/^\uFFFD{0,2}\0?<\0/.test(text)) {
     return 'This is UTF-16 that was read as UTF-8. Save the file as UTF-8.';
   }
+  if (findFence(text, markup) !== undefined && markup.tagNames.size > 0) return undefined;
   const looksLikePage = text.startsWith('<') || DOCUMENT_TAGS.some((it) => markup.tagNames.has(it));
   if (looksLikePage && (markup.tagNames.size > 0 || markup.cutOff)) return undefined;
   if (text.startsWith('&lt;')) return 'The tags are escaped. Send < and >, not &lt; and &gt;.';

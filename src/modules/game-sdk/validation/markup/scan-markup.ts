@@ -48,6 +48,7 @@ class Scanner extends Parser<DefaultTreeAdapterMap> {
   override tokenizer = new SkippingTokenizer(this);
   readonly markup: Markup = { elements: [], tagNames: new Set(), hasDoctype: false, prices: [] };
   private tag?: Token.TagToken;
+  private tagStart = 0;
   private readonly code = new Map<Tree.ParentNode, Element>();
   private readonly openTemplates = new Set<Tree.Element>();
 
@@ -73,15 +74,19 @@ class Scanner extends Parser<DefaultTreeAdapterMap> {
 
   override onStartTag(token: Token.TagToken): void {
     this.tag = token;
-    this.markup.firstTagAt ??= this.tokenizer.tokenStart;
+    this.tagStart = this.tokenizer.tokenStart;
+    this.markup.firstTagAt ??= this.tagStart;
     this.markup.tagNames.add(token.tagName);
     super.onStartTag(token);
+    this.tag = undefined;
   }
 
   override onEof(token: Token.EOFToken): void {
     const open = this.openElements.current?.nodeName ?? '';
-    const inside = SWALLOWS_THE_REST.has(open) ? `<${open}>` : this.tokenizer.endedInside;
-    if (inside) this.markup.cutOff ??= { inside, offset: this.tokenizer.tokenStart };
+    const { endedInside, tokenStart } = this.tokenizer;
+    if (SWALLOWS_THE_REST.has(open)) {
+      this.markup.cutOff ??= { inside: `<${open}>`, offset: this.tagStart };
+    } else if (endedInside) this.markup.cutOff ??= { inside: endedInside, offset: tokenStart };
     super.onEof(token);
   }
 
@@ -95,7 +100,7 @@ class Scanner extends Parser<DefaultTreeAdapterMap> {
       name,
       isHtml: node.namespaceURI === html.NS.HTML,
       attributes: node.attrs as LocatedAttribute[],
-      start: this.tokenizer.tokenStart,
+      start: this.tagStart,
       end: this.tokenizer.preprocessor.offset + 1,
       inTemplate: this.openTemplates.size > 0,
       text: '',

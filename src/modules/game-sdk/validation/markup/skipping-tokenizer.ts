@@ -14,7 +14,7 @@ const DOUBLE_QUOTED_END = /["&\r\0]/g;
  * of a character at a time, and notes only the offsets that findings need, not full locations.
  */
 export class SkippingTokenizer extends Tokenizer {
-  /** Where the latest start tag or comment began. */
+  /** Where the latest tag or comment began. */
   tokenStart = 0;
   endedInside?: 'tag' | 'comment';
 
@@ -25,6 +25,11 @@ export class SkippingTokenizer extends Tokenizer {
   protected override _createStartTagToken(): void {
     super._createStartTagToken();
     this.tokenStart = this.preprocessor.offset - 1;
+  }
+
+  protected override _createEndTagToken(): void {
+    super._createEndTagToken();
+    this.tokenStart = this.preprocessor.offset - 2;
   }
 
   protected override _createCommentToken(offset: number): void {

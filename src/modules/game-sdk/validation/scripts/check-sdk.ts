@@ -1,5 +1,4 @@
 import { closest, distance } from 'fastest-levenshtein';
-import type { ESTree } from 'meriyah';
 import { clip } from '../findings.js';
 import type { Review } from '../review.js';
 import { type CodeIndex, placeOf } from './code-index.js';
@@ -41,9 +40,9 @@ function probedPaths(index: CodeIndex): Set<string> {
   return paths;
 }
 
-/** Reports uses of members that do not exist, and returns the paths that the Game calls. */
+/** Reports uses of members that do not exist, and returns the paths that the Game uses. */
 export function checkSdk(index: CodeIndex, { rules, findings }: Review): Set<string> {
-  const called = new Set<string>();
+  const used = new Set<string>();
   const reported = new Set<string>();
   let probed: Set<string> | undefined;
   const isProbed = (path: string) => (probed ??= probedPaths(index)).has(path);
@@ -73,16 +72,18 @@ export function checkSdk(index: CodeIndex, { rules, findings }: Review): Set<str
       const isGroup = rules.sdkMembers.some((member) => member.startsWith(`${path}.`));
       const missing = isGroup ? path : missingPart(keys, rules.sdkMembers);
       if (missing) reportMissing(missing, path, call, true);
-      else called.add(path);
+      else used.add(path);
     }
   }
 
   for (const read of index.sdkReads) {
     const [root, ...keys] = globalPath(read.node, read.scope)?.split('.') ?? [];
-    const missing = root === SDK ? missingPart(keys, rules.sdkMembers) : undefined;
-    if (missing && !reported.has(missing) && !isProbed(`${SDK}.${missing}`)) {
+    if (root !== SDK) continue;
+    const missing = missingPart(keys, rules.sdkMembers);
+    if (!missing) used.add(keys.join('.'));
+    else if (!reported.has(missing) && !isProbed(`${SDK}.${missing}`)) {
       reportMissing(missing, missing, read, false);
     }
   }
-  return called;
+  return used;
 }

@@ -92,7 +92,10 @@ export class CodeIndex {
         break;
       case 'BinaryExpression':
         if (node.operator === 'in') this.probes.push({ node, scope });
-        else if (COMPARISONS.has(node.operator)) this.probe(node.left, scope);
+        else if (COMPARISONS.has(node.operator)) {
+          this.probe(node.left, scope);
+          this.probe(node.right, scope);
+        }
         break;
       case 'IfStatement':
       case 'ConditionalExpression':

@@ -22,6 +22,9 @@ function advice(problem: string, offset: number, code: string): string {
   if (/^Unterminated/.test(problem) && !code.includes('\n', offset)) {
     return 'Close it. If it holds </script>, which ends a script even in a string, write <\\/script>.';
   }
+  if (/\bawait\s*$/.test(code.slice(Math.max(0, offset - 20), offset))) {
+    return 'Use await only in an async function, or at the top of a <script type="module">.';
+  }
   if (/module/i.test(problem)) return 'This needs <script type="module">.';
   if (/end of source/.test(problem)) return 'Look above it for a bracket that is never closed.';
   return 'None of this script runs until that is corrected.';

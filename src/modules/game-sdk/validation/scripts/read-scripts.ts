@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { quote } from '../findings.js';
 import { checkCodeLoad } from '../loads/check-load.js';
 import { EVENT_HANDLERS } from '../markup/event-handlers.js';
@@ -19,6 +20,8 @@ export interface GameCode {
   handlerNames: Set<string>;
 }
 
+const JAVASCRIPT_URL = /^\s*javascript:/i;
+
 class ScriptReader {
   readonly code: GameCode = {
     index: new CodeIndex(),
@@ -37,11 +40,16 @@ class ScriptReader {
     this.topLevel = new TopLevelNames(review);
   }
 
-  readHandlers({ attributes, inTemplate }: Element): void {
+  readAttributes({ attributes, inTemplate }: Element): void {
     for (const { name, value, offset } of attributes) {
-      if (!EVENT_HANDLERS.has(name)) continue;
-      this.code.handlerNames.add(name);
-      this.read(new Source(value, this.file.at(offset, inTemplate)), 'handler');
+      if (EVENT_HANDLERS.has(name)) {
+        this.code.handlerNames.add(name);
+        this.read(new Source(value, this.file.at(offset, inTemplate)), 'handler');
+      } else if (name === 'href' && JAVASCRIPT_URL.test(value)) {
+        // Such a link is often there only to do nothing, which a syntax error does too.
+        const code = unescape(value.replace(JAVASCRIPT_URL, ''));
+        this.read(new Source(code, this.file.at(offset, true)), 'classic');
+      }
     }
   }
 
@@ -100,7 +108,7 @@ class ScriptReader {
 export function readScripts(file: Source, markup: Markup, review: Review): GameCode {
   const reader = new ScriptReader(file, review);
   for (const element of markup.elements) {
-    reader.readHandlers(element);
+    reader.readAttributes(element);
     if (element.name !== 'script') continue;
     // A script that is cut off has been reported as that, which says more than its syntax error.
     if (element.start === markup.cutOff?.offset) reader.code.isComplete = false;

@@ -1,0 +1,78 @@
+import 'reflect-metadata';
+import { generateGame } from '../../../../test/support/generated-games.js';
+import { page, script } from '../../../../test/support/validation.js';
+import { Settings } from '../../../platform/config/settings.js';
+import { GameValidator, VALIDATION_THREADS } from './game-validator.js';
+
+describe('GameValidator', () => {
+  let validator;
+  const start = (settings = {}) => {
+    validator = new GameValidator(Object.assign(new Settings(), settings));
+  };
+  const errorCodes = async (html) =>
+    (await validator.validate(html)).report.errors.map(({ code }) => code);
+  const times = (length, make) => Array.from({ length }, make);
+
+  // Every paragraph reopens all the formatting elements before it: far more work than a second's.
+  const formatting = times(2000, (_, id) => `<b id=${id}>`).join('');
+  const ENDLESS = page(`<p>${formatting}${'<p>a'.repeat(500_000)}`);
+  const IMPATIENT = { LIMIT_VALIDATION_SECONDS: 1, LIMIT_HTML_DEPTH: 5000 };
+
+  afterEach(() => validator.onApplicationShutdown());
+
+  it('returns UTF-8 with its NULs, and the same again for those bytes', async () => {
+    start();
+    const html = script('s = "\0é😀"');
+    const first = await validator.validate(`\uFEFF${html}`);
+    expect(first.sanitized).toEqual(Buffer.from(html));
+    expect(await validator.validate(first.sanitized)).toEqual({
+      report: { ...first.report, ok: true, warnings: [] },
+      sanitized: Buffer.from(html),
+    });
+  });
+
+  it('takes its rules from the settings', async () => {
+    start({ GAME_CDN_HOSTS: ['cdn.test'], PUBLIC_URL: 'https://a.test', LIMIT_GAME_BYTES: 200 });
+    expect(await errorCodes(page('<script src="//cdn.test/a.js"></script>'))).toEqual([]);
+    expect(await errorCodes(page('<script src="//unpkg.com/a"></script>'))).toEqual([
+      'host_not_allowed',
+    ]);
+    expect(await errorCodes(page('a'.repeat(200)))).toEqual(['too_large']);
+  });
+
+  it('stops at the time limit, and does not charge those that waited', async () => {
+    start(IMPATIENT);
+    const slow = times(VALIDATION_THREADS * 2, () => errorCodes(ENDLESS));
+    expect(await errorCodes(page(''))).toEqual([]);
+    for (const codes of await Promise.all(slow)) expect(codes).toEqual(['time_limit']);
+  });
+
+  it('stops at the memory limit, and serves those that waited', async () => {
+    start({ LIMIT_VALIDATION_MEMORY_MIB: 32, LIMIT_VALIDATION_SECONDS: 100 });
+    const hungry = times(VALIDATION_THREADS, () => errorCodes(script('a();'.repeat(500_000))));
+    expect(await errorCodes(generateGame(5000))).toEqual([]);
+    for (const codes of await Promise.all(hungry)) expect(codes).toEqual(['memory_limit']);
+  });
+
+  it('survives nesting of any kind', async () => {
+    start();
+    expect(await errorCodes('<div>'.repeat(400_000))).toEqual(['too_deep']);
+    expect(await errorCodes(script('('.repeat(1_000_000)))).toEqual(['too_deep']);
+    expect(await errorCodes(script(`/${'('.repeat(1_000_000)}/`))).toEqual(['too_deep']);
+  });
+
+  it('refuses at once when the queue is full, and recovers', async () => {
+    start({ LIMIT_VALIDATION_QUEUE: 2 });
+    let finished = 0;
+    const accepted = times(VALIDATION_THREADS + 2, () =>
+      errorCodes(page('')).then(() => finished++),
+    );
+    await expect(validator.validate(page(''))).rejects.toMatchObject({
+      code: 'rate_limited',
+      details: { retry_after_seconds: 2 },
+    });
+    expect(finished).toBe(0);
+    await Promise.all(accepted);
+    expect(await errorCodes(page(''))).toEqual([]);
+  });
+});
