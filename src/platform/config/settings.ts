@@ -79,6 +79,9 @@ export class Settings {
   LIMIT_SIGN_INS_PER_MINUTE = 10;
 
   @WholeNumber(1)
+  LIMIT_SIGN_INS_PER_USERNAME_PER_MINUTE = 30;
+
+  @WholeNumber(1)
   LIMIT_SIGN_UPS_PER_HOUR = 10;
 
   @WholeNumber(1)

@@ -1,0 +1,54 @@
+import { isIPv6 } from 'node:net';
+import { plainToInstance } from 'class-transformer';
+import { getMetadataStorage, validateSync } from 'class-validator';
+import { StartupError } from '../errors.js';
+import { keptSecret } from './kept-secret.js';
+import { Settings } from './settings.js';
+
+export const SETTING_NAMES = [
+  ...new Set(
+    getMetadataStorage()
+      .getTargetValidationMetadatas(Settings, '', true, false)
+      .map((rule) => rule.propertyName),
+  ),
+];
+
+/** Reads and checks the environment, naming every bad variable at once. */
+export function loadSettings(env: NodeJS.ProcessEnv): Settings {
+  const settings = plainToInstance(Settings, givenValues(env));
+  const problems = validateSync(settings, { stopAtFirstError: true }).flatMap((error) =>
+    Object.values(error.constraints ?? {}),
+  );
+  if (settings.isProduction) problems.push(...productionProblems(settings));
+  if (problems.length > 0) {
+    throw new StartupError(['Fix these settings:', ...problems].join('\n  - '));
+  }
+  settings.PUBLIC_URL = new URL(settings.PUBLIC_URL || listeningUrl(settings)).origin;
+  settings.APP_SECRET ||= keptSecret(settings.DATA_DIR);
+  return settings;
+}
+
+function givenValues(env: NodeJS.ProcessEnv): Record<string, string> {
+  const given: Record<string, string> = {};
+  for (const name of SETTING_NAMES) {
+    const value = env[name]?.trim();
+    // `NAME=` means unset, except that an empty host list is a choice: no outside hosts.
+    if (value || (value === '' && name === 'GAME_CDN_HOSTS')) given[name] = value;
+  }
+  return given;
+}
+
+function productionProblems(settings: Settings): string[] {
+  const problems = (['DATABASE_URL', 'APP_SECRET', 'PUBLIC_URL'] as const)
+    .filter((name) => !settings[name])
+    .map((name) => `${name} must be set when NODE_ENV is production`);
+  if (/^http:/i.test(settings.PUBLIC_URL)) {
+    problems.push('PUBLIC_URL must start with https:// when NODE_ENV is production');
+  }
+  return problems;
+}
+
+function listeningUrl({ HOST, PORT }: Settings): string {
+  if (HOST === '0.0.0.0' || HOST === '::') return `http://localhost:${PORT}`;
+  return `http://${isIPv6(HOST) ? `[${HOST}]` : HOST}:${PORT}`;
+}

@@ -1,0 +1,7 @@
+import { QueryFailedError } from 'typeorm';
+
+/** Whether a query failed on the named constraint or unique index. */
+export function violates(error: unknown, constraint: string): boolean {
+  if (!(error instanceof QueryFailedError)) return false;
+  return (error.driverError as { constraint?: string }).constraint === constraint;
+}

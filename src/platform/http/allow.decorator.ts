@@ -1,0 +1,13 @@
+import { Reflector } from '@nestjs/core';
+
+export type Audience =
+  /** Everybody, and the route learns who is signed in. */
+  | 'anyone'
+  /** Everybody, and the answer is the same for all, so no cookie is looked up. */
+  | 'anyone-alike'
+  | 'signed-in'
+  /** The bearer of an MCP credential, which the MCP endpoint's own guard checks. */
+  | 'mcp-credential';
+
+/** Declares who may call a route. A route without it refuses everybody. */
+export const Allow = Reflector.createDecorator<Audience>();

@@ -1,0 +1,51 @@
+import { parse as parseForm } from 'node:querystring';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import getRawBody from 'raw-body';
+import { AppError } from '../errors.js';
+import { formatBytes } from '../text.js';
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** The route calls `readBody` itself, once its guards know who is sending. */
+    readsOwnBody?: boolean;
+  }
+}
+
+export class BodyTooLarge extends AppError {
+  constructor(limit: number, advice = 'Send less.') {
+    super('bad_request', `The request body is over the limit of ${formatBytes(limit)}. ${advice}`, {
+      limit_bytes: limit,
+    });
+  }
+}
+
+export async function readBody({ raw, headers }: FastifyRequest, limit: number): Promise<Buffer> {
+  try {
+    return await getRawBody(raw, { limit, length: headers['content-length'] });
+  } catch (error) {
+    // Discard the rest, or a client that is still sending never gets to read the refusal.
+    raw.resume();
+    if ((error as getRawBody.RawBodyError).type === 'entity.too.large')
+      throw new BodyTooLarge(limit);
+    throw new AppError('bad_request', 'The request body was cut off. Send it again.');
+  }
+}
+
+export function parseJson(body: Buffer): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(body));
+  } catch (error) {
+    throw new AppError('bad_request', `The request body is not JSON: ${(error as Error).message}`);
+  }
+}
+
+/** Replaces Fastify's parsers, which would read every body before any guard has run. */
+export function parseBodies(fastify: FastifyInstance, limit: number): void {
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser('*', async (request: FastifyRequest) => {
+    if (request.routeOptions.config.readsOwnBody) return undefined;
+    const body = await readBody(request, limit);
+    const isForm = request.headers['content-type']?.startsWith('application/x-www-form-urlencoded');
+    return isForm ? { ...parseForm(body.toString()) } : parseJson(body);
+  });
+}

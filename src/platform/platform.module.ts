@@ -1,0 +1,42 @@
+import { BullModule } from '@nestjs/bullmq';
+import { Module } from '@nestjs/common';
+import type { DynamicModule } from '@nestjs/common';
+import { DiscoveryModule } from '@nestjs/core';
+import { createPostgresBackend, setDefaultBackendFactory } from 'bullmq';
+import type { ConnectionOptions } from 'bullmq';
+import { DataSource } from 'typeorm';
+import { Clock } from './clock.js';
+import { Settings } from './config/settings.js';
+import { Database } from './database/database.js';
+import { DecoratedMethods } from './decorated-methods.js';
+import { RateLimitStorage } from './rate-limits/rate-limit-storage.js';
+import { Signer } from './signer.js';
+
+/** What a command has opened before Nest starts, and closes after Nest has stopped. */
+export interface Resources {
+  settings: Settings;
+  dataSource: DataSource;
+  databaseUrl: string;
+}
+
+const SERVICES = [Clock, Database, DecoratedMethods, RateLimitStorage, Signer];
+
+@Module({})
+export class PlatformModule {
+  static forRoot({ settings, dataSource, databaseUrl }: Resources): DynamicModule {
+    setDefaultBackendFactory(createPostgresBackend);
+    // @nestjs/bullmq types the connection as Redis's, and hands it to the backend untouched.
+    const connection = { connectionString: databaseUrl, max: 2 } as ConnectionOptions;
+    return {
+      module: PlatformModule,
+      global: true,
+      imports: [DiscoveryModule, BullModule.forRoot({ connection })],
+      providers: [
+        { provide: Settings, useValue: settings },
+        { provide: DataSource, useValue: dataSource },
+        ...SERVICES,
+      ],
+      exports: [Settings, ...SERVICES],
+    };
+  }
+}

@@ -1,0 +1,17 @@
+import type { FastifyRequest } from 'fastify';
+import type { Settings } from '../config/settings.js';
+import type { LimitReached } from './rate-limited.js';
+
+export type NumberSetting = {
+  [Name in keyof Settings]-?: Settings[Name] extends number ? Name : never;
+}[keyof Settings];
+
+export interface RequestLimit extends Pick<LimitReached, 'subject' | 'window' | 'advice'> {
+  limit: NumberSetting;
+  /** Extra requests that may be saved up. Only `ThrottledJointly` takes it. */
+  burst?: NumberSetting;
+  /** Whose requests are counted together. By default, one address's (a /64 for IPv6). */
+  per?: (request: FastifyRequest, address: string) => string;
+  /** Which requests are counted. By default, all. */
+  when?: (request: FastifyRequest) => boolean;
+}

@@ -1,0 +1,16 @@
+import { Logger } from '@nestjs/common';
+import { AppError } from './errors.js';
+
+const logger = new Logger('Request');
+
+/** Passes an expected refusal on. Anything else is logged, and the caller learns only its id. */
+export function toAppError(error: unknown, requestId: string): AppError {
+  if (error instanceof AppError) return error;
+  // The stack alone: a failed query's error also holds its parameters, which may be secrets.
+  logger.error(`Request ${requestId} failed`, error instanceof Error ? error.stack : String(error));
+  return new AppError(
+    'internal',
+    `Something went wrong on the server. Try again; if it keeps failing, quote request ${requestId}.`,
+    { request_id: requestId },
+  );
+}
