@@ -1,0 +1,50 @@
+import { z } from 'zod/v3';
+import { characterCount, isStorable } from '../platform/text.js';
+
+interface Length {
+  min?: number;
+  max: number;
+}
+
+/** JSON Schema keywords for rules that zod cannot state itself, by the schema's definition. */
+export const extraKeywords = new WeakMap<z.ZodTypeDef, object>();
+
+/** Any string. zod's own `max` counts UTF-16 units, and would refuse emoji that fit the schema. */
+export function anyText({ min, max }: Length) {
+  const base = z.string();
+  extraKeywords.set(base._def, { ...(min && { minLength: min }), maxLength: max });
+  return base.superRefine((value, context) => {
+    const length = value.length > max || min ? characterCount(value) : value.length;
+    if (length > max) {
+      context.addIssue({
+        code: 'custom',
+        message: `Has ${length} characters; shorten it to ${max}`,
+      });
+    } else if (min && length < min) {
+      context.addIssue({ code: 'custom', message: `Needs at least ${min} character(s)` });
+    }
+  });
+}
+
+export const NOT_STORABLE = 'Holds a NUL (U+0000) or half of a surrogate pair; remove it';
+
+/** Text that is stored as it is given. */
+export function text(length: Length) {
+  return anyText(length).refine(isStorable, NOT_STORABLE);
+}
+
+/** A name or title: stored without the space around it, and never blank. */
+export function label(max: number) {
+  return text({ min: 1, max })
+    .refine((value) => value === '' || value.trim() !== '', 'Is blank; write something')
+    .transform((value) => value.trim());
+}
+
+const UUID =
+  /^([0-9a-fA-F]{8}-[0-9a-fA-F]{4}-[1-8][0-9a-fA-F]{3}-[89abAB][0-9a-fA-F]{3}-[0-9a-fA-F]{12}|00000000-0000-0000-0000-000000000000|ffffffff-ffff-ffff-ffff-ffffffffffff)$/;
+
+export function uuid() {
+  const base = z.string().regex(UUID, 'Must be a UUID, as an earlier result gave it');
+  extraKeywords.set(base._def, { format: 'uuid' });
+  return base.transform((value) => value.toLowerCase());
+}

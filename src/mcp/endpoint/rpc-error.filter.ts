@@ -1,0 +1,51 @@
+import { Catch } from '@nestjs/common';
+import type { ArgumentsHost, ExceptionFilter } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Settings } from '../../platform/config/settings.js';
+import type { AppError } from '../../platform/errors.js';
+import { httpStatusOf } from '../../platform/http/http-status.js';
+import { toAppError } from '../../platform/unexpected-error.js';
+import { ProtocolViolation, RpcError } from './rpc-error.js';
+import type { Era } from './rpc-error.js';
+import { header } from './rpc-message.js';
+
+const FIRST_MODERN_REVISION = '2026-07-28';
+
+/** Answers every failure that happens before a message reaches an SDK. */
+@Catch()
+export class RpcErrorFilter implements ExceptionFilter {
+  constructor(private readonly settings: Settings) {}
+
+  catch(thrown: unknown, host: ArgumentsHost): void {
+    const request = host.switchToHttp().getRequest<FastifyRequest>();
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    const error = toAppError(thrown, request.id);
+    const status = statusOf(error);
+    if (status === 401) reply.header('www-authenticate', this.challenge(request));
+    if (status === 405) reply.header('allow', 'POST');
+    if (error.code === 'rate_limited')
+      reply.header('retry-after', error.details.retry_after_seconds);
+    const { code, message, data } = new RpcError(error, eraOf(request));
+    const id = request.mcp?.message?.id ?? null;
+    void reply.status(status).send({ jsonrpc: '2.0', id, error: { code, message, data } });
+  }
+
+  // Both scopes are named at once, because some clients cannot ask for more later.
+  private challenge({ headers }: FastifyRequest): string {
+    const metadata = `${this.settings.PUBLIC_URL}/.well-known/oauth-protected-resource`;
+    const problem = headers.authorization === undefined ? '' : ', error="invalid_token"';
+    return `Bearer resource_metadata="${metadata}", scope="mcp:read mcp:write"${problem}`;
+  }
+}
+
+function statusOf(error: AppError): number {
+  if (error.code === 'rate_limited') return 200;
+  return (
+    (error instanceof ProtocolViolation ? error.wire.status : undefined) ?? httpStatusOf(error)
+  );
+}
+
+function eraOf(request: FastifyRequest): Era {
+  const revision = header(request, 'mcp-protocol-version') ?? '';
+  return request.mcp?.message?.era ?? (revision >= FIRST_MODERN_REVISION ? 'modern' : 'legacy');
+}

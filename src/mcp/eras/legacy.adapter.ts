@@ -1,0 +1,68 @@
+/* eslint-disable @typescript-eslint/no-deprecated -- McpServer would rebuild every schema for each request */
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import {
+  CallToolRequestSchema,
+  ListToolsRequestSchema,
+  SUPPORTED_PROTOCOL_VERSIONS,
+} from '@modelcontextprotocol/sdk/types.js';
+import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+import { Inject, Injectable } from '@nestjs/common';
+import { AppError } from '../../platform/errors.js';
+import { quote } from '../../platform/text.js';
+import { header } from '../endpoint/rpc-message.js';
+import { MCP_OPTIONS } from '../mcp-options.js';
+import type { McpOptions } from '../mcp-options.js';
+import { SERVER_INFO } from './era-adapter.js';
+import type { EraAdapter, Exchange } from './era-adapter.js';
+
+/** Revisions up to 2025-11-25, through @modelcontextprotocol/sdk. */
+@Injectable()
+export class LegacyAdapter implements EraAdapter {
+  // A Server would otherwise compile its own, which costs more than all the rest of a request.
+  private readonly jsonSchemaValidator = new AjvJsonSchemaValidator();
+
+  constructor(@Inject(MCP_OPTIONS) private readonly options: McpOptions) {}
+
+  async answer({ request, message, tools, callTool }: Exchange) {
+    if (message.method !== 'initialize') assertSupported(header(request, 'mcp-protocol-version'));
+    // With no state, there is nothing for a notification or a client's response to change.
+    if (message.id === undefined || message.method === undefined) return { status: 202 };
+
+    const server = new Server(SERVER_INFO, {
+      capabilities: { tools: {} },
+      instructions: this.options.instructions,
+      jsonSchemaValidator: this.jsonSchemaValidator,
+    });
+    server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
+    server.setRequestHandler(CallToolRequestSchema, callTool);
+    const response = await exchangeOnce(server, message.envelope as JSONRPCMessage);
+    return { status: 200, json: JSON.stringify(response) };
+  }
+}
+
+function assertSupported(revision: string | undefined): void {
+  if (revision === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(revision)) return;
+  throw new AppError(
+    'bad_request',
+    `MCP-Protocol-Version ${quote(revision)} is not supported. Send the one that initialize returned.`,
+    { supported: SUPPORTED_PROTOCOL_VERSIONS },
+  );
+}
+
+/** Stateless Streamable HTTP with JSON answers is one message in and one out. */
+function exchangeOnce(server: Server, message: JSONRPCMessage): Promise<JSONRPCMessage> {
+  return new Promise((resolve, reject) => {
+    const transport: Transport = {
+      start: () => Promise.resolve(),
+      close: () => Promise.resolve(),
+      send: (response) => {
+        resolve(response);
+        return Promise.resolve();
+      },
+    };
+    server.onerror = reject;
+    server.connect(transport).then(() => transport.onmessage?.(message), reject);
+  });
+}

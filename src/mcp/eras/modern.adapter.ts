@@ -1,0 +1,52 @@
+/* eslint-disable @typescript-eslint/no-deprecated -- McpServer would rebuild every schema for each request */
+import { createMcpHandler, METHOD_NOT_FOUND, Server } from '@modelcontextprotocol/server';
+import { Inject, Injectable } from '@nestjs/common';
+import { Settings } from '../../platform/config/settings.js';
+import { ProtocolViolation } from '../endpoint/rpc-error.js';
+import { MCP_OPTIONS } from '../mcp-options.js';
+import type { McpOptions } from '../mcp-options.js';
+import { SERVER_INFO } from './era-adapter.js';
+import type { EraAdapter, Exchange } from './era-adapter.js';
+
+/** Revision 2026-07-28, through @modelcontextprotocol/server. */
+@Injectable()
+export class ModernAdapter implements EraAdapter {
+  constructor(
+    @Inject(MCP_OPTIONS) private readonly options: McpOptions,
+    private readonly settings: Settings,
+  ) {}
+
+  async answer(exchange: Exchange) {
+    const { request, message } = exchange;
+    if (message.method === 'subscriptions/listen') {
+      // The SDK would hold a stream open for news that this server never has.
+      throw new ProtocolViolation(
+        'This server sends no notifications, so there are none to listen for.',
+        {
+          status: 404,
+          rpcCode: METHOD_NOT_FOUND,
+        },
+      );
+    }
+    const headers = new Headers({ 'content-type': 'application/json' });
+    for (const [name, value] of Object.entries(request.headers)) {
+      if (name.startsWith('mcp-')) headers.set(name, String(value));
+    }
+    const handler = createMcpHandler(() => this.serverFor(exchange), { legacy: 'reject' });
+    const response = await handler.fetch(
+      new Request(`${this.settings.PUBLIC_URL}/mcp`, { method: 'POST', headers }),
+      { parsedBody: message.envelope },
+    );
+    return { status: response.status, json: (await response.text()) || undefined };
+  }
+
+  private serverFor({ tools, callTool }: Exchange): Server {
+    const server = new Server(SERVER_INFO, {
+      capabilities: { tools: {} },
+      instructions: this.options.instructions,
+    });
+    server.setRequestHandler('tools/list', () => ({ tools }));
+    server.setRequestHandler('tools/call', callTool);
+    return server;
+  }
+}

@@ -1,0 +1,8 @@
+export const MCP_OPTIONS = Symbol('MCP options');
+
+export interface McpOptions {
+  /** What an agent is told about the server as a whole. */
+  instructions: string;
+  /** The tools that `/mcp` lists, in order. The others are listed at `/mcp?toolset=all`. */
+  defaultToolset: readonly string[];
+}

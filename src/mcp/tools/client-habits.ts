@@ -1,0 +1,48 @@
+import type { JsonSchema } from './json-schemas.js';
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/**
+ * Undoes what clients do to arguments on the way: values sent as JSON strings, and `null` or `""`
+ * sent for what was never set. Whatever is still wrong is left for the schema to refuse.
+ */
+export function undoClientHabits(value: unknown, schema: JsonSchema): unknown {
+  const decoded = typeof value === 'string' && !allows(schema, 'string') ? decode(value) : value;
+  const { items, properties, required = [] } = schema;
+  if (items && Array.isArray(decoded)) return decoded.map((item) => undoClientHabits(item, items));
+  if (!properties || !isRecord(decoded)) return decoded;
+
+  return Object.fromEntries(
+    Object.entries(decoded).flatMap(([name, given]) => {
+      const property = Object.hasOwn(properties, name) ? properties[name] : undefined;
+      if (!property) return [[name, given]];
+      const mended = undoClientHabits(given, property);
+      return !required.includes(name) && meansUnset(mended, property) ? [] : [[name, mended]];
+    }),
+  );
+}
+
+const alternatives = (schema: JsonSchema) => schema.anyOf ?? [schema];
+
+function allows(schema: JsonSchema, type: string): boolean {
+  return alternatives(schema).some((option) => [option.type].flat().includes(type));
+}
+
+function meansUnset(value: unknown, schema: JsonSchema): boolean {
+  if (value === null) return !allows(schema, 'null');
+  return value === '' && !alternatives(schema).some(isFreeText);
+}
+
+function isFreeText(schema: JsonSchema): boolean {
+  return allows(schema, 'string') && !(schema.enum ?? schema.format ?? schema.pattern);
+}
+
+function decode(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod/v3';
+import { zodToJsonSchema } from 'zod-to-json-schema';
+import { ERROR_CODES } from '../../platform/errors.js';
+import { extraKeywords } from '../argument-schemas.js';
+
+export interface JsonSchema {
+  [keyword: string]: unknown;
+  type?: string | string[];
+  anyOf?: JsonSchema[];
+  items?: JsonSchema;
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+}
+
+export interface ObjectSchema {
+  [keyword: string]: unknown;
+  type: 'object';
+}
+
+export function inputJsonSchema(input: z.AnyZodObject): JsonSchema & ObjectSchema {
+  return zodToJsonSchema(input, {
+    $refStrategy: 'none',
+    removeAdditionalStrategy: 'strict',
+    allowedAdditionalProperties: undefined,
+    postProcess: (schema, definition) => schema && { ...schema, ...extraKeywords.get(definition) },
+  }) as ObjectSchema;
+}
+
+const toolError = z.object({
+  code: z.enum(ERROR_CODES),
+  error_code: z.string(),
+  message: z.string(),
+});
+
+/**
+ * Some clients check error results against this schema too, so it allows both shapes. Others
+ * reject a draft-07 `$schema` or any `$ref` here, so it has neither.
+ */
+export function outputJsonSchema(output: z.AnyZodObject): ObjectSchema {
+  const anyOf = [output, toolError].map((shape) => {
+    const { $schema, ...schema } = inputJsonSchema(shape);
+    return schema;
+  });
+  return { type: 'object', anyOf };
+}

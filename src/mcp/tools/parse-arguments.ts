@@ -1,0 +1,58 @@
+import type { z } from 'zod/v3';
+import { AppError } from '../../platform/errors.js';
+import { isRecord, undoClientHabits } from './client-habits.js';
+import type { JsonSchema } from './json-schemas.js';
+import { objectionTo } from './unknown-arguments.js';
+
+/** Keeps an answer small when the arguments are wrong in thousands of ways. */
+const MOST_NAMED = 20;
+
+interface Problem {
+  argument: string;
+  message: string;
+}
+
+export function parseArguments(
+  raw: unknown,
+  input: z.AnyZodObject,
+  schema: JsonSchema,
+): { args: unknown; ignored: string[] } {
+  const given = undoClientHabits(raw === '' ? undefined : raw, schema) ?? {};
+  if (!isRecord(given)) {
+    throw new AppError(
+      'validation_error',
+      'The arguments must be a JSON object of names and values.',
+    );
+  }
+
+  const known = Object.keys(schema.properties ?? {});
+  const unknown = Object.keys(given).filter((name) => !known.includes(name));
+  const objections = unknown.flatMap((name) => {
+    const message = objectionTo(name, known, given);
+    return message ? [{ argument: shorten(name), message }] : [];
+  });
+  const parsed = input.safeParse(given);
+  const problems = [
+    ...objections,
+    ...(parsed.error?.issues.slice(0, MOST_NAMED).map(toProblem) ?? []),
+  ];
+  if (problems.length > 0) throw invalidArguments(problems.slice(0, MOST_NAMED));
+  return { args: parsed.data, ignored: unknown.slice(0, MOST_NAMED).map(shorten) };
+}
+
+const shorten = (text: string) =>
+  (text.length > 200 ? `${text.slice(0, 200)}…` : text).toWellFormed();
+
+function toProblem({ path, message }: z.ZodIssue): Problem {
+  const argument = shorten(path.join('.'));
+  return { argument, message: `${argument}: ${shorten(message)}` };
+}
+
+function invalidArguments(problems: Problem[]): AppError {
+  const lines = problems.map(({ message }) => `- ${message}`);
+  return new AppError(
+    'validation_error',
+    ['Nothing was changed. Fix these arguments and call again:', ...lines].join('\n'),
+    { arguments: [...new Set(problems.map(({ argument }) => argument))] },
+  );
+}
