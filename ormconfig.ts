@@ -1,0 +1,39 @@
+import { DataSource } from 'typeorm';
+import { Account } from './src/modules/accounts/account.entity.js';
+import { Password } from './src/modules/auth/passwords/password.entity.js';
+import { SignIn } from './src/modules/auth/sign-ins/sign-in.entity.js';
+import { McpToken } from './src/modules/auth/tokens/mcp-token.entity.js';
+import { FormerSlug } from './src/modules/games/former-slug.entity.js';
+import { Game } from './src/modules/games/game.entity.js';
+import { HtmlWrite } from './src/modules/publishing/html-write.entity.js';
+import { StagedChange } from './src/modules/versions/staged-change.entity.js';
+import { Version } from './src/modules/versions/version.entity.js';
+import { MIGRATIONS } from './src/platform/database/migrations/index.js';
+import { PostgresNamingStrategy } from './src/platform/database/naming-strategy.js';
+
+/** The one data source, for the product, its tests and the TypeORM command line. */
+export function createDataSource(url: string | undefined, poolSize?: number): DataSource {
+  return new DataSource({
+    type: 'postgres',
+    url,
+    poolSize,
+    entities: [
+      Account,
+      FormerSlug,
+      Game,
+      HtmlWrite,
+      McpToken,
+      Password,
+      SignIn,
+      StagedChange,
+      Version,
+    ],
+    migrations: MIGRATIONS,
+    migrationsTableName: 'schema_migrations',
+    namingStrategy: new PostgresNamingStrategy(),
+    synchronize: false,
+    installExtensions: false,
+  });
+}
+
+export default createDataSource(process.env.DATABASE_URL);

@@ -1,0 +1,41 @@
+import { Injectable } from '@nestjs/common';
+import type { CanActivate, ExecutionContext } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import { Settings } from '../../platform/config/settings.js';
+import { AppError } from '../../platform/errors.js';
+import { Allow } from '../../platform/http/allow.decorator.js';
+import type { Audience } from '../../platform/http/allow.decorator.js';
+import { requestOf } from '../../platform/http/request-of.js';
+import { isFromOwnPages } from './cross-site.js';
+import type {} from './current-account.decorator.js';
+import { SignInsService } from './sign-ins/sign-ins.service.js';
+
+/** Holds every route to its `@Allow`. */
+@Injectable()
+export class RouteAccessGuard implements CanActivate {
+  constructor(
+    private readonly reflector: Reflector,
+    private readonly settings: Settings,
+    private readonly signIns: SignInsService,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const targets = [context.getHandler(), context.getClass()];
+    const audience = this.reflector.getAllAndOverride<Audience | undefined>(Allow, targets);
+    if (audience === undefined) return false;
+    // Neither reads a cookie, so there is nothing for another site to borrow.
+    if (audience === 'mcp-credential' || audience === 'anyone-alike') return true;
+
+    const request = requestOf(context);
+    const onlyReads = request.method === 'GET' || request.method === 'HEAD';
+    if (!onlyReads && !isFromOwnPages(request.headers, this.settings.PUBLIC_URL)) {
+      throw new AppError(
+        'forbidden',
+        `This request did not come from one of this site's pages. Open ${this.settings.PUBLIC_URL} and try again.`,
+      );
+    }
+    request.account = await this.signIns.accountOf(request);
+    if (audience === 'anyone' || request.account) return true;
+    throw new AppError('unauthorized', 'Sign in first.');
+  }
+}

@@ -1,0 +1,35 @@
+import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
+import { Account } from '../../accounts/account.entity.js';
+
+export const TOKEN_KINDS = ['write', 'read'] as const;
+export type TokenKind = (typeof TOKEN_KINDS)[number];
+
+@Entity('mcp_tokens')
+export class McpToken {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Index()
+  @Column('uuid')
+  @ForeignKey(() => Account, { onDelete: 'CASCADE' })
+  accountId!: string;
+
+  @Column('text')
+  name!: string;
+
+  @Column('text')
+  kind!: TokenKind;
+
+  @Column('text', { unique: true })
+  secretHash!: string;
+
+  /** The token's last four characters, so that a person can tell which one a client holds. */
+  @Column('text')
+  ending!: string;
+
+  @Column('timestamptz')
+  createdAt!: Date;
+
+  @Column('timestamptz', { nullable: true })
+  lastUsedAt!: Date | null;
+}

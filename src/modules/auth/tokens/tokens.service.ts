@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../../../platform/clock.js';
+import { Settings } from '../../../platform/config/settings.js';
+import { Database } from '../../../platform/database/database.js';
+import { AppError } from '../../../platform/errors.js';
+import { hashSecret, randomSecret } from '../../../platform/secrets.js';
+import { AccountsService } from '../../accounts/accounts.service.js';
+import { McpToken } from './mcp-token.entity.js';
+import type { TokenKind } from './mcp-token.entity.js';
+
+export const TOKEN_PREFIX = 'miradock_mcp_';
+
+@Injectable()
+export class TokensService {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+    private readonly accounts: AccountsService,
+  ) {}
+
+  /** Returns the token itself, which is not stored and cannot be shown again. */
+  create(accountId: string, kind: TokenKind, name: string): Promise<string> {
+    return this.database.transaction(async () => {
+      await this.accounts.lock(accountId);
+      const limit = this.settings.LIMIT_TOKENS_PER_ACCOUNT;
+      if ((await this.tokens.countBy({ accountId })) >= limit) {
+        throw new AppError(
+          'validation_error',
+          `An account can hold ${limit} tokens. Revoke one first.`,
+        );
+      }
+      const token = TOKEN_PREFIX + randomSecret();
+      await this.tokens.insert({
+        id: randomUUID(),
+        accountId,
+        name,
+        kind,
+        secretHash: hashSecret(token),
+        ending: token.slice(-4),
+        createdAt: this.clock.now(),
+      });
+      return token;
+    });
+  }
+
+  list(accountId: string): Promise<McpToken[]> {
+    return this.tokens.find({ where: { accountId }, order: { createdAt: 'DESC' } });
+  }
+
+  async revoke(accountId: string, id: string): Promise<void> {
+    await this.tokens.delete({ id, accountId });
+  }
+
+  exists(id: string): Promise<boolean> {
+    return this.tokens.existsBy({ id });
+  }
+
+  private get tokens() {
+    return this.database.repository(McpToken);
+  }
+}

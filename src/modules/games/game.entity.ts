@@ -1,0 +1,73 @@
+import { Check, Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
+import { Account } from '../accounts/account.entity.js';
+
+export const ORIENTATIONS = ['any', 'landscape', 'portrait'] as const;
+export const CREATOR_STATUSES = ['draft', 'published', 'unlisted'] as const;
+export const GAME_STATUSES = [...CREATOR_STATUSES, 'suspended'] as const;
+export const ACCESS_MODES = ['everyone', 'members'] as const;
+
+export type GameStatus = (typeof GAME_STATUSES)[number];
+export type AccessMode = (typeof ACCESS_MODES)[number];
+
+/** What a Creator says about a Game, and can stage. */
+export interface GameMetadata {
+  title: string;
+  description: string | null;
+  genreTags: string[];
+  coverImageUrl: string | null;
+  orientation: (typeof ORIENTATIONS)[number];
+  minPlayers: number;
+  maxPlayers: number;
+}
+
+@Entity('games')
+@Check('games_players_check', 'min_players <= max_players')
+export class Game implements GameMetadata {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Index()
+  @Column('uuid')
+  @ForeignKey(() => Account, { onDelete: 'CASCADE' })
+  ownerId!: string;
+
+  @Column('text', { unique: true })
+  slug!: string;
+
+  @Column('text')
+  title!: string;
+
+  @Column('text', { nullable: true })
+  description!: string | null;
+
+  @Column('text', { array: true })
+  genreTags!: string[];
+
+  @Column('text', { nullable: true })
+  coverImageUrl!: string | null;
+
+  @Column('text')
+  orientation!: GameMetadata['orientation'];
+
+  @Column('integer')
+  minPlayers!: number;
+
+  @Column('integer')
+  maxPlayers!: number;
+
+  @Column('text')
+  status!: GameStatus;
+
+  @Column('text')
+  accessMode!: AccessMode;
+
+  @Column('timestamptz')
+  createdAt!: Date;
+
+  @Column('timestamptz')
+  updatedAt!: Date;
+
+  /** When it first stopped being a draft. */
+  @Column('timestamptz', { nullable: true })
+  publishedAt!: Date | null;
+}

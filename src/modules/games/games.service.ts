@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../../platform/clock.js';
+import { Database } from '../../platform/database/database.js';
+import { violates } from '../../platform/database/violates.js';
+import { AppError } from '../../platform/errors.js';
+import { FormerSlug } from './former-slug.entity.js';
+import { assertPlayerRange } from './game-metadata.js';
+import { Game } from './game.entity.js';
+import type { GameMetadata } from './game.entity.js';
+import { SLUG, slugsFor } from './slugs.js';
+
+export type GameChanges = Partial<GameMetadata & Pick<Game, 'slug' | 'status' | 'accessMode'>>;
+
+@Injectable()
+export class GamesService {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  /** With no slug, one is made from the title. */
+  async create(
+    fields: GameMetadata & Pick<Game, 'ownerId' | 'status'>,
+    slug?: string,
+  ): Promise<Game> {
+    assertPlayerRange(fields);
+    const now = this.clock.now();
+    const game = {
+      ...fields,
+      id: randomUUID(),
+      accessMode: 'everyone' as const,
+      createdAt: now,
+      updatedAt: now,
+      publishedAt: fields.status === 'draft' ? null : now,
+    };
+    if (slug === undefined) return this.insertUnderFreeSlug(game);
+    if (!(await this.tryInsert({ ...game, slug }))) throw slugTaken(slug);
+    await this.formerSlugs.delete({ slug });
+    return { ...game, slug };
+  }
+
+  /** Call it in the transaction that locked `game`. */
+  async update(game: Game, changes: GameChanges): Promise<Game> {
+    const now = this.clock.now();
+    const merged = { ...game, ...changes };
+    const stamps = {
+      updatedAt: now,
+      publishedAt: game.publishedAt ?? (merged.status === 'draft' ? null : now),
+    };
+    assertPlayerRange(merged);
+    try {
+      await this.games.update(game.id, { ...changes, ...stamps });
+    } catch (error) {
+      throw violates(error, 'games_slug_key') ? slugTaken(merged.slug) : error;
+    }
+    if (merged.slug !== game.slug) {
+      await this.formerSlugs.delete({ slug: merged.slug });
+      await this.formerSlugs.upsert({ slug: game.slug, gameId: game.id }, ['slug']);
+    }
+    return { ...merged, ...stamps };
+  }
+
+  findById(id: string): Promise<Game | null> {
+    return this.games.findOneBy({ id });
+  }
+
+  /** The Game that a play URL leads to, by its slug now or an earlier one. */
+  async findByAddress(slug: string): Promise<Game | null> {
+    if (!SLUG.test(slug)) return null;
+    const game = await this.games.findOneBy({ slug });
+    if (game) return game;
+    const former = await this.formerSlugs.findOneBy({ slug });
+    return former && this.findById(former.gameId);
+  }
+
+  private async insertUnderFreeSlug(fields: Omit<Game, 'slug'>): Promise<Game> {
+    const slugs = slugsFor(fields.title);
+    for (;;) {
+      const game = { ...fields, slug: slugs.next().value };
+      // Nobody asked for this slug, so it should not break a renamed Game's old links.
+      if (await this.formerSlugs.existsBy({ slug: game.slug })) continue;
+      if (await this.tryInsert(game)) return game;
+    }
+  }
+
+  /** A taken slug gives false, where an error would end the transaction. */
+  private async tryInsert(game: Game): Promise<boolean> {
+    const insert = this.games.createQueryBuilder().insert().values(game).orIgnore().returning('id');
+    return ((await insert.execute()).raw as unknown[]).length > 0;
+  }
+
+  private get games() {
+    return this.database.repository(Game);
+  }
+
+  private get formerSlugs() {
+    return this.database.repository(FormerSlug);
+  }
+}
+
+function slugTaken(slug: string): AppError {
+  return new AppError(
+    'page_exists',
+    `Another Game has the slug "${slug}". Choose a different one; if that Game is yours, change it with update_game.`,
+    { slug },
+  );
+}

@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../platform/database/database.js';
+import { AppError } from '../../platform/errors.js';
+import type { GameReference } from './game-arguments.js';
+import { Game } from './game.entity.js';
+
+/** Answers "does this Creator own it?" for every tool and page. */
+@Injectable()
+export class OwnershipService {
+  constructor(private readonly database: Database) {}
+
+  readable(accountId: string, reference: GameReference): Promise<Game> {
+    return this.owned(accountId, reference, false);
+  }
+
+  async changeable(accountId: string, reference: GameReference): Promise<Game> {
+    return notSuspended(await this.owned(accountId, reference, false));
+  }
+
+  /** Runs `change` in a transaction that holds the Game's lock. */
+  change<Result>(
+    accountId: string,
+    reference: GameReference,
+    change: (game: Game) => Promise<Result>,
+  ): Promise<Result> {
+    return this.database.transaction(async () =>
+      change(notSuspended(await this.owned(accountId, reference, true))),
+    );
+  }
+
+  private async owned(accountId: string, { gameId, slug }: GameReference, lock: boolean) {
+    const key = gameId ?? slug;
+    if (key === undefined) {
+      throw new AppError(
+        'validation_error',
+        'Say which Game you mean: give its gameId or its slug.',
+      );
+    }
+    const game = await this.database.repository(Game).findOne({
+      where: gameId ? { id: key } : { slug: key },
+      ...(lock && { lock: { mode: 'for_no_key_update' } }),
+    });
+    if (!game) {
+      throw new AppError(
+        'not_found',
+        `No Game has the ${gameId ? 'gameId' : 'slug'} "${key}". Use the gameId or slug from the latest result for it.`,
+      );
+    }
+    if (game.ownerId !== accountId) {
+      throw new AppError(
+        'permission_denied',
+        `The Game "${key}" belongs to another account. Use a credential of that account, or name one of your own Games.`,
+      );
+    }
+    if (slug !== undefined && slug !== game.slug) {
+      throw new AppError(
+        'validation_error',
+        `The Game with that gameId has the slug "${game.slug}", not "${slug}". Give only one of the two.`,
+      );
+    }
+    return game;
+  }
+}
+
+function notSuspended(game: Game): Game {
+  if (game.status !== 'suspended') return game;
+  throw new AppError(
+    'validation_error',
+    `The Game "${game.slug}" is suspended and cannot be changed. Ask the server's operator to restore it.`,
+  );
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod/v3';
+import { ACCESS_MODES, GAME_STATUSES, ORIENTATIONS } from '../games/game.entity.js';
+import { linksOutput, stagedOutput } from '../plays/game-links.service.js';
+
+export const gameOverview = linksOutput.extend({
+  gameId: z.string(),
+  slug: z.string(),
+  title: z.string(),
+  description: z.string().nullable(),
+  genreTags: z.array(z.string()),
+  status: z.enum(GAME_STATUSES),
+  coverImageUrl: z.string().nullable(),
+  imageSource: z.string().nullable(),
+  imageUrl: z.string().nullable(),
+  thumbnailUrl: z.string().nullable(),
+  orientation: z.enum(ORIENTATIONS),
+  minPlayers: z.number(),
+  maxPlayers: z.number(),
+  sdkVersion: z.number(),
+  leaderboards: z.array(z.record(z.unknown())),
+  skus: z.array(z.record(z.unknown())),
+  monetization: z.object({
+    donations: z.boolean(),
+    shop: z.boolean(),
+    economyEnabled: z.boolean(),
+  }),
+  currentVersionId: z.string(),
+  versionCount: z.number(),
+  staged: stagedOutput.nullable(),
+  accessMode: z.enum(ACCESS_MODES),
+  memberCount: z.number(),
+  review: z.record(z.unknown()).nullable(),
+});
+
+export type GameOverview = z.output<typeof gameOverview>;

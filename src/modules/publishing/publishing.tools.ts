@@ -1,0 +1,107 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod/v3';
+import type { Caller } from '../../mcp/caller.js';
+import { McpTool, writes } from '../../mcp/mcp-tool.decorator.js';
+import { validationReport } from '../game-sdk/validation/report.js';
+import { gameReference } from '../games/game-arguments.js';
+import type { GameReference } from '../games/game-arguments.js';
+import { GAME_STATUSES } from '../games/game.entity.js';
+import { GameLinksService, linksOutput, stagedOutput } from '../plays/game-links.service.js';
+import { gameUpdate, newGame } from './publishing-arguments.js';
+import type { GameUpdate, NewGame } from './publishing-arguments.js';
+import { PublishingService } from './publishing.service.js';
+import type { Outcome } from './publishing.service.js';
+
+const identity = z.object({ gameId: z.string(), slug: z.string() });
+const saved = identity.merge(linksOutput).extend({
+  status: z.enum(GAME_STATUSES),
+  warnings: z.array(z.string()).optional(),
+});
+
+@Injectable()
+export class PublishingTools {
+  constructor(
+    private readonly publishing: PublishingService,
+    private readonly links: GameLinksService,
+  ) {}
+
+  @McpTool({
+    name: 'publish_game',
+    title: 'Publish a new Game',
+    description:
+      'Make a new Game from one HTML file. It starts as a draft unless publish is true. The HTML is checked as validate_game checks it, and any error refuses the call. Open testUrl to try the Game without signing in; give people playUrl once it is published. Each accepted call uses one HTML write from an hourly and a daily budget, and counts toward storage. To change a Game that exists, use update_game.',
+    input: newGame,
+    output: saved.extend({ validation: validationReport }),
+    access: 'write',
+    annotations: writes({ destructive: false, idempotent: false, public: true }),
+    largeBody: true,
+  })
+  async publishGame(args: NewGame, caller: Caller) {
+    const outcome = await this.publishing.create(caller.accountId, args);
+    return { ...this.describe(outcome, caller), validation: outcome.validation };
+  }
+
+  @McpTool({
+    name: 'update_game',
+    title: 'Update a Game',
+    description:
+      "Change the HTML, metadata, status or slug of one of your Games. Fields you leave out keep their values. Players get the change at once, unless stage is true: then it waits, merged with anything staged before, for you to try at testUrl and release with publish_staged. Stage changes to a Game that people play. status, publish and a new slug cannot be staged. The Game's HTML, new or stored, must pass validation. Only a call with html uses the write budget; the HTML it replaces is archived.",
+    input: gameUpdate,
+    output: saved.extend({ validation: validationReport, staged: stagedOutput.optional() }),
+    access: 'write',
+    annotations: writes({ destructive: true, idempotent: false, public: true }),
+    largeBody: true,
+  })
+  async updateGame(args: GameUpdate, caller: Caller) {
+    const outcome = await this.publishing.update(caller.accountId, args);
+    const result = { ...this.describe(outcome, caller), validation: outcome.validation };
+    if (!outcome.staged) return result;
+    const staged = this.links.forStaged(
+      outcome.game,
+      outcome.staged,
+      outcome.liveVersionId,
+      caller,
+    );
+    return { ...result, testUrl: staged.testUrl, staged };
+  }
+
+  @McpTool({
+    name: 'publish_staged',
+    title: 'Release the staged version',
+    description:
+      "Give players the HTML and metadata that update_game staged for one of your Games. The result is validated again, and the HTML it replaces is archived. The Game's status stays as it is, and no write budget is used. Fails with not_found when nothing is staged.",
+    input: gameReference,
+    output: saved.extend({ published: z.boolean() }),
+    access: 'write',
+    annotations: writes({ destructive: true, idempotent: true, public: true }),
+  })
+  async publishStaged(args: GameReference, caller: Caller) {
+    const outcome = await this.publishing.publishStaged(caller.accountId, args);
+    return { ...this.describe(outcome, caller), published: true };
+  }
+
+  @McpTool({
+    name: 'discard_staged',
+    title: 'Discard the staged version',
+    description:
+      'Throw away the HTML and metadata staged for one of your Games, for good. What players see does not change. Fails with not_found when nothing is staged.',
+    input: gameReference,
+    output: identity.extend({ discarded: z.boolean() }),
+    access: 'write',
+    annotations: writes({ destructive: true, idempotent: true, public: false }),
+  })
+  async discardStaged(args: GameReference, caller: Caller) {
+    const game = await this.publishing.discardStaged(caller.accountId, args);
+    return { gameId: game.id, slug: game.slug, discarded: true };
+  }
+
+  private describe({ game, liveVersionId, warnings }: Outcome, caller: Caller) {
+    return {
+      gameId: game.id,
+      slug: game.slug,
+      status: game.status,
+      ...this.links.forLive(game, liveVersionId, caller),
+      ...(warnings.length > 0 && { warnings }),
+    };
+  }
+}

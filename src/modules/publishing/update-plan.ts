@@ -1,0 +1,42 @@
+import { AppError } from '../../platform/errors.js';
+import type { Game, GameMetadata } from '../games/game.entity.js';
+import type { Staged } from '../versions/staged-changes.service.js';
+import type { GameUpdate } from './publishing-arguments.js';
+
+export interface UpdatePlan {
+  stage: boolean;
+  metadata: Partial<GameMetadata>;
+  /** Where and to whom the Game is shown, which cannot be staged. */
+  placement: Partial<Pick<Game, 'slug' | 'status'>>;
+}
+
+/** Sorts an update's arguments into what they change, and refuses those that contradict. */
+export function planUpdate(update: GameUpdate, game: Game): UpdatePlan {
+  const { gameId, slug, html, publish, status, stage = false, ...metadata } = update;
+  if (publish !== undefined && status !== undefined) {
+    throw new AppError('validation_error', 'publish and status say the same thing. Give only one.');
+  }
+  const newStatus = publish === undefined ? status : publish ? 'published' : 'draft';
+  const placement = {
+    ...(newStatus && { status: newStatus }),
+    ...(gameId && slug && slug !== game.slug && { slug }),
+  };
+  if (stage && Object.keys(placement).length > 0) {
+    throw new AppError(
+      'validation_error',
+      'status, publish and a new slug cannot be staged. Change them in a separate call without stage.',
+    );
+  }
+  if (stage && html === undefined && Object.keys(metadata).length === 0) {
+    throw new AppError(
+      'validation_error',
+      'There is nothing to stage. Give html or a metadata field.',
+    );
+  }
+  return { stage, metadata, placement };
+}
+
+export function stagedWouldReplace({ version, metadata }: Staged): string {
+  const parts = [...(version ? ['html'] : []), ...Object.keys(metadata)].join(', ');
+  return `This change is live, and an earlier staged version is still waiting. publish_staged would replace the live ${parts} with the staged values; discard_staged drops them.`;
+}

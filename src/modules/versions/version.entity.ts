@@ -1,0 +1,35 @@
+import { Column, Entity, Index, ManyToOne, PrimaryColumn } from 'typeorm';
+import { Game } from '../games/game.entity.js';
+
+export type VersionState = 'live' | 'staged' | 'archived';
+
+/** One HTML file of a Game. Only its state ever changes. */
+@Entity('versions')
+@Index('versions_current_key', ['gameId', 'state'], { unique: true, where: `state <> 'archived'` })
+export class Version {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Index()
+  @Column('uuid')
+  gameId!: string;
+
+  @ManyToOne(() => Game, { nullable: false, onDelete: 'CASCADE' })
+  game?: Game;
+
+  @Column('text')
+  state!: VersionState;
+
+  /** Sanitized UTF-8. Not `text`, which refuses the NULs that packed Games hold. */
+  @Column('bytea', { select: false })
+  html?: Buffer;
+
+  @Column('integer')
+  byteSize!: number;
+
+  @Column('integer')
+  sdkVersion!: number;
+
+  @Column('timestamptz')
+  createdAt!: Date;
+}

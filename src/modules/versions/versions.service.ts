@@ -1,0 +1,89 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Not } from 'typeorm';
+import { Clock } from '../../platform/clock.js';
+import { Database } from '../../platform/database/database.js';
+import { SDK_VERSION } from '../game-sdk/sdk-members.js';
+import { Version } from './version.entity.js';
+
+/** The methods that write expect the Game's lock to be held. */
+@Injectable()
+export class VersionsService {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Archives the live version, or deletes the staged one, that the new one replaces. */
+  async add(gameId: string, state: 'live' | 'staged', html: Buffer): Promise<Version> {
+    await (state === 'live' ? this.archiveLive(gameId) : this.deleteStaged(gameId));
+    const version = {
+      id: randomUUID(),
+      gameId,
+      state,
+      byteSize: html.length,
+      sdkVersion: SDK_VERSION,
+      createdAt: this.clock.now(),
+    };
+    await this.versions.insert({ ...version, html });
+    return version;
+  }
+
+  async makeLive({ id, gameId }: Version): Promise<void> {
+    await this.archiveLive(gameId);
+    await this.versions.update(id, { state: 'live' });
+  }
+
+  async deleteStaged(gameId: string): Promise<void> {
+    await this.versions.delete({ gameId, state: 'staged' });
+  }
+
+  /** Every Game has one, from the transaction that creates it. */
+  live(gameId: string): Promise<Version> {
+    return this.versions.findOneByOrFail({ gameId, state: 'live' });
+  }
+
+  findStaged(gameId: string): Promise<Version | null> {
+    return this.versions.findOneBy({ gameId, state: 'staged' });
+  }
+
+  find(gameId: string, id: string): Promise<Version | null> {
+    return this.versions.findOneBy({ gameId, id });
+  }
+
+  /** Null if the version has been deleted since it was looked up. */
+  async findHtml(id: string): Promise<Buffer | null> {
+    const version = await this.versions.findOne({
+      where: { id },
+      select: { id: true, html: true },
+    });
+    return version?.html ?? null;
+  }
+
+  /** The live HTML, or the staged HTML if it is wanted and there is any. */
+  async currentHtml(gameId: string, staged: boolean): Promise<Buffer> {
+    const { html } = await this.versions.findOneOrFail({
+      where: { gameId, state: staged ? Not('archived') : 'live' },
+      order: { state: 'DESC' },
+      select: { id: true, html: true },
+    });
+    return html as Buffer;
+  }
+
+  /** Live and archived. */
+  count(gameId: string): Promise<number> {
+    return this.versions.countBy({ gameId, state: Not('staged') });
+  }
+
+  async bytesStoredBy(ownerId: string): Promise<number> {
+    return (await this.versions.sum('byteSize', { game: { ownerId } })) ?? 0;
+  }
+
+  private async archiveLive(gameId: string): Promise<void> {
+    await this.versions.update({ gameId, state: 'live' }, { state: 'archived' });
+  }
+
+  private get versions() {
+    return this.database.repository(Version);
+  }
+}
