@@ -23,7 +23,11 @@ const common = {
   },
 };
 
-const withDatabase = { ...common, globalSetup: '<rootDir>/test/support/global-setup.js' };
+const withDatabase = {
+  ...common,
+  globalSetup: '<rootDir>/test/support/global-setup.js',
+  globalTeardown: '<rootDir>/test/support/global-teardown.js',
+};
 
 export default {
   testTimeout: 120_000,

@@ -1,0 +1,17 @@
+import { Module } from '@nestjs/common';
+import { McpModule } from '../mcp/mcp.module.js';
+import { AuthModule } from '../modules/auth/auth.module.js';
+import { WebModule } from '../web/web.module.js';
+import { FeaturesModule } from './features.module.js';
+import { HealthController } from './health.controller.js';
+import { MCP_SURFACE } from './mcp-surface.js';
+
+@Module({
+  imports: [
+    FeaturesModule,
+    WebModule,
+    McpModule.forRoot({ ...MCP_SURFACE, authentication: AuthModule }),
+  ],
+  controllers: [HealthController],
+})
+export class ApiModule {}

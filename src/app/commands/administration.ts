@@ -1,0 +1,66 @@
+import type { INestApplicationContext } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { AccountsService } from '../../modules/accounts/accounts.service.js';
+import { AuthModule } from '../../modules/auth/auth.module.js';
+import {
+  generatePassword,
+  PasswordsService,
+} from '../../modules/auth/passwords/passwords.service.js';
+import { TokensService } from '../../modules/auth/tokens/tokens.service.js';
+import { assertSchemaIsCurrent, migrate } from '../../platform/database/schema.js';
+import { RootModule } from '../root.module.js';
+import { withResources } from '../with-resources.js';
+
+export function migrateDatabase(): Promise<void> {
+  return withResources({ share: true }, async ({ dataSource }) => {
+    for (const name of await migrate(dataSource)) console.log(`Applied ${name}`);
+    console.log('The database is up to date.');
+  });
+}
+
+export function createUser(
+  name: string,
+  options: { password?: string; admin?: boolean },
+): Promise<void> {
+  return withServices(async (app) => {
+    const password = options.password ?? generatePassword();
+    const { username, isAdmin } = await app
+      .get(PasswordsService)
+      .createAccount(name, password, options.admin ?? false);
+    console.log(`Created ${isAdmin ? 'the admin' : 'the account'} ${username}.`);
+    if (options.password === undefined) console.log(`Password: ${password}`);
+  });
+}
+
+export function setSuspended(name: string, suspended: boolean): Promise<void> {
+  return withServices(async (app) => {
+    const accounts = app.get(AccountsService);
+    const { id, username } = await accounts.requireByUsername(name);
+    await accounts.setSuspended(id, suspended);
+    console.log(`${suspended ? 'Suspended' : 'Restored'} ${username}.`);
+  });
+}
+
+export function createToken(name: string, options: { read?: boolean }): Promise<void> {
+  return withServices(async (app) => {
+    const { id } = await app.get(AccountsService).requireByUsername(name);
+    console.log(
+      await app.get(TokensService).create(id, options.read ? 'read' : 'write', 'Command line'),
+    );
+  });
+}
+
+function withServices(command: (app: INestApplicationContext) => Promise<void>): Promise<void> {
+  return withResources({ share: true }, async (resources) => {
+    // A real database is migrated when its operator says so; the embedded one has no operator.
+    await (resources.settings.DATABASE_URL ? assertSchemaIsCurrent : migrate)(resources.dataSource);
+    const app = await NestFactory.createApplicationContext(RootModule.of(resources, [AuthModule]), {
+      logger: ['error'],
+    });
+    try {
+      await command(app);
+    } finally {
+      await app.close();
+    }
+  });
+}

@@ -1,0 +1,87 @@
+import { once } from 'node:events';
+import { Logger } from '@nestjs/common';
+import type { INestApplication, INestApplicationContext, Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { assertSchemaIsCurrent, migrate } from '../../platform/database/schema.js';
+import { StartupError } from '../../platform/errors.js';
+import type { Resources } from '../../platform/platform.module.js';
+import { ApiModule } from '../api.module.js';
+import { createHttpAdapter } from '../http-adapter.js';
+import { AppLogger } from '../logger.js';
+import { RootModule } from '../root.module.js';
+import { withResources } from '../with-resources.js';
+import { WorkerModule } from '../worker.module.js';
+import { welcomeFirstAdmin } from './first-start.js';
+
+export function serve(): Promise<void> {
+  return withResources({ share: false }, async (resources) => {
+    await migrate(resources.dataSource);
+    const app = await createHttpApp(resources, [ApiModule, WorkerModule]);
+    await runUntilStopped(app, async () => {
+      await listen(app, resources);
+      if (!resources.settings.isProduction) await welcomeFirstAdmin(app);
+    });
+  });
+}
+
+export function api(): Promise<void> {
+  return withResources({ share: true }, async (resources) => {
+    await assertSchemaIsCurrent(resources.dataSource);
+    const app = await createHttpApp(resources, [ApiModule]);
+    await runUntilStopped(app, () => listen(app, resources));
+  });
+}
+
+export function worker(): Promise<void> {
+  return withResources({ share: true }, async (resources) => {
+    await assertSchemaIsCurrent(resources.dataSource);
+    const app = await NestFactory.createApplicationContext(
+      RootModule.of(resources, [WorkerModule]),
+      {
+        logger: new AppLogger(resources.settings),
+      },
+    );
+    await runUntilStopped(app, () => {
+      new Logger('Worker').log('Waiting for jobs');
+    });
+  });
+}
+
+function createHttpApp(resources: Resources, roles: Type[]): Promise<INestApplication> {
+  return NestFactory.create(
+    RootModule.of(resources, roles),
+    createHttpAdapter(resources.settings),
+    {
+      logger: new AppLogger(resources.settings),
+      bodyParser: false,
+    },
+  );
+}
+
+async function listen(app: INestApplication, { settings }: Resources): Promise<void> {
+  const { HOST, PORT, PUBLIC_URL } = settings;
+  await app.init();
+  try {
+    await app.listen(PORT, HOST);
+  } catch (error) {
+    throw new StartupError(
+      `Cannot listen on ${HOST}:${PORT} (${(error as Error).message}). Set another PORT or HOST.`,
+    );
+  }
+  new Logger('Api').log(`Listening at ${PUBLIC_URL}`);
+}
+
+async function runUntilStopped(
+  app: INestApplicationContext,
+  start: () => Promise<void> | void,
+): Promise<void> {
+  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  // npm passes on the signal that the terminal has already sent, and the second must not kill.
+  process.on('SIGINT', () => undefined);
+  try {
+    await start();
+    await stopped;
+  } finally {
+    await app.close();
+  }
+}

@@ -1,0 +1,25 @@
+import type { McpOptions } from '../mcp/mcp-options.js';
+
+export const MCP_SURFACE: McpOptions = {
+  instructions: `MiraDock hosts games that are one HTML file each, and gives people a link to play them.
+
+To ship a Game:
+1. Read get_game_sdk_spec. An ordinary HTML game runs unchanged; the SDK is optional.
+2. Call validate_game and fix its errors until ok is true. This is free, while saving HTML uses an hourly budget.
+3. Call publish_game. It makes a draft: open its testUrl in a browser, if you have one, and play.
+4. Call update_game with publish: true, and give the person playUrl.
+
+To change a Game that people play: read it with get_game, call update_game with stage: true, try testUrl, then call publish_staged or discard_staged. Keep your copy of the HTML, as no tool returns it.
+
+Every tool acts as the account behind your credential. A failed call changes nothing, and its message says what to do next.`,
+
+  defaultToolset: [
+    'get_game_sdk_spec',
+    'validate_game',
+    'publish_game',
+    'update_game',
+    'get_game',
+    'publish_staged',
+    'discard_staged',
+  ],
+};

@@ -1,0 +1,69 @@
+#!/usr/bin/env node
+import 'reflect-metadata';
+import { program } from 'commander';
+import { AppError, StartupError } from './platform/errors.js';
+import { PACKAGE_VERSION } from './platform/package.js';
+
+// Loaded on demand, so that `--help` and short commands do not pay for the whole server.
+const roles = () => import('./app/commands/roles.js');
+const administration = () => import('./app/commands/administration.js');
+
+program
+  .name('miradock')
+  .description(
+    'Hosts one-file HTML games that agents publish over MCP. Settings come from the environment.',
+  )
+  .version(PACKAGE_VERSION);
+
+program
+  .command('serve')
+  .description('migrate, then run the API and the worker in one process')
+  .action(async () => (await roles()).serve());
+program
+  .command('api')
+  .description('serve HTTP only')
+  .action(async () => (await roles()).api());
+program
+  .command('worker')
+  .description('run background jobs only')
+  .action(async () => (await roles()).worker());
+program
+  .command('migrate')
+  .description('bring the database schema up to date')
+  .action(async () => (await administration()).migrateDatabase());
+
+const user = program.command('user').description('manage accounts');
+user
+  .command('create <name>')
+  .description('make an account')
+  .option('--password <password>', 'made up and printed if left out')
+  .option('--admin', 'make it an admin')
+  .action(async (name: string, options: object) =>
+    (await administration()).createUser(name, options),
+  );
+user
+  .command('suspend <name>')
+  .description("stop an account's sign-ins, tokens and Games")
+  .action(async (name: string) => (await administration()).setSuspended(name, true));
+user
+  .command('restore <name>')
+  .description('lift a suspension')
+  .action(async (name: string) => (await administration()).setSuspended(name, false));
+
+program
+  .command('token')
+  .description('manage MCP tokens')
+  .command('create <name>')
+  .description('print a new write token for the account with this username')
+  .option('--read', 'make it a read token')
+  .action(async (name: string, options: object) =>
+    (await administration()).createToken(name, options),
+  );
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof StartupError || error instanceof AppError)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+}

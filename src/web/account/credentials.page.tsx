@@ -1,0 +1,64 @@
+import { PASSWORD_LENGTH } from '../../modules/auth/passwords/passwords.service.js';
+import { FormError } from '../layout/form-error.js';
+import { Layout, withNext } from '../layout/layout.js';
+
+export interface CredentialsPageProps {
+  path: '/login' | '/signup';
+  signUpIsOpen: boolean;
+  next: string | undefined;
+  username?: string;
+  error?: string;
+}
+
+export function CredentialsPage({
+  path,
+  signUpIsOpen,
+  next,
+  username,
+  error,
+}: CredentialsPageProps) {
+  const isNew = path === '/signup';
+  const title = isNew ? 'Create an account' : 'Sign in';
+  return (
+    <Layout title={title} account={null} next={next}>
+      <main class="page narrow">
+        <form class="card stack" method="post" action={withNext(path, next)}>
+          <h1>{title}</h1>
+          <FormError message={error} />
+          <label>
+            Username
+            <input
+              name="username"
+              value={username}
+              autocomplete="username"
+              autocapitalize="none"
+              required
+              autofocus
+            />
+            {isNew && <small>Letters, digits, hyphens and underscores.</small>}
+          </label>
+          <label>
+            Password
+            <input
+              name="password"
+              type="password"
+              autocomplete={isNew ? 'new-password' : 'current-password'}
+              minLength={isNew ? PASSWORD_LENGTH.min : undefined}
+              required
+            />
+            {isNew && <small>At least {PASSWORD_LENGTH.min} characters.</small>}
+          </label>
+          <button class="button">{title}</button>
+        </form>
+        {signUpIsOpen && (
+          <p class="centred">
+            {isNew ? 'Have an account? ' : 'New here? '}
+            <a href={withNext(isNew ? '/login' : '/signup', next)}>
+              {isNew ? 'Sign in' : 'Create an account'}
+            </a>
+          </p>
+        )}
+      </main>
+    </Layout>
+  );
+}

@@ -1,0 +1,139 @@
+import { Body, Controller, Get, Post, Query, Res, UseGuards } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { Account } from '../../modules/accounts/account.entity.js';
+import { parseUsername } from '../../modules/accounts/username.js';
+import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
+import { PasswordsService } from '../../modules/auth/passwords/passwords.service.js';
+import { SignInsService } from '../../modules/auth/sign-ins/sign-ins.service.js';
+import { Settings } from '../../platform/config/settings.js';
+import { AppError } from '../../platform/errors.js';
+import { Allow } from '../../platform/http/allow.decorator.js';
+import { httpStatusOf } from '../../platform/http/http-status.js';
+import { Throttled, ThrottledJointly } from '../../platform/rate-limits/throttled.js';
+import { Layout } from '../layout/layout.js';
+import { sendPage } from '../layout/send-page.js';
+import { CredentialsForm, NextQuery } from './credentials.form.js';
+import { CredentialsPage } from './credentials.page.js';
+import type { CredentialsPageProps } from './credentials.page.js';
+import { localPath } from './local-path.js';
+
+const HOME = '/app/mcp';
+
+const SignInLimits = ThrottledJointly(
+  { subject: 'Sign-in', limit: 'LIMIT_SIGN_INS_PER_MINUTE', window: 'minute' },
+  {
+    // Higher than one address's limit, so that one stranger cannot lock a person out.
+    subject: "This username's sign-in",
+    limit: 'LIMIT_SIGN_INS_PER_USERNAME_PER_MINUTE',
+    window: 'minute',
+    per: ({ body }) => {
+      const { username } = (body ?? {}) as { username?: unknown };
+      return (typeof username === 'string' && parseUsername(username)) || '';
+    },
+  },
+);
+
+const SignUpLimit = Throttled({
+  subject: 'Sign-up',
+  limit: 'LIMIT_SIGN_UPS_PER_HOUR',
+  window: 'hour',
+});
+
+type FormState = Omit<CredentialsPageProps, 'signUpIsOpen'>;
+
+@Controller()
+@Allow('anyone')
+export class SignInController {
+  constructor(
+    private readonly settings: Settings,
+    private readonly passwords: PasswordsService,
+    private readonly signIns: SignInsService,
+  ) {}
+
+  @Get('login')
+  signInPage(
+    @CurrentAccount() account: Account | null,
+    @Query() { next }: NextQuery,
+    @Res() reply: FastifyReply,
+  ): void {
+    if (account) void reply.redirect(localPath(next) ?? HOME, 303);
+    else this.showForm(reply, { path: '/login', next });
+  }
+
+  @Post('login')
+  @UseGuards(SignInLimits)
+  signIn(
+    @Body() { username, password }: CredentialsForm,
+    @Query() { next }: NextQuery,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return this.enter(
+      reply,
+      { path: '/login', next, username },
+      this.passwords.check(username, password),
+    );
+  }
+
+  @Get('signup')
+  signUpPage(@Query() { next }: NextQuery, @Res() reply: FastifyReply): void {
+    this.passwords.assertSignUpIsOpen();
+    this.showForm(reply, { path: '/signup', next });
+  }
+
+  @Post('signup')
+  @UseGuards(SignUpLimit)
+  signUp(
+    @Body() { username, password }: CredentialsForm,
+    @Query() { next }: NextQuery,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return this.enter(
+      reply,
+      { path: '/signup', next, username },
+      this.passwords.signUp(username, password),
+    );
+  }
+
+  @Get('logout')
+  @Allow('signed-in')
+  signOutPage(@CurrentAccount() account: Account, @Res() reply: FastifyReply): void {
+    sendPage(
+      reply,
+      <Layout title="Sign out" account={account}>
+        <main class="page narrow">
+          <form class="card stack" method="post" action="/logout">
+            <h1>Sign out of this browser?</h1>
+            <button class="button">Sign out</button>
+          </form>
+        </main>
+      </Layout>,
+    );
+  }
+
+  @Post('logout')
+  async signOut(@Res() reply: FastifyReply): Promise<void> {
+    await this.signIns.end(reply);
+    void reply.redirect('/', 303);
+  }
+
+  private async enter(
+    reply: FastifyReply,
+    form: FormState,
+    account: Promise<Account>,
+  ): Promise<void> {
+    try {
+      await this.signIns.start(await account, reply);
+      void reply.redirect(localPath(form.next) ?? HOME, 303);
+    } catch (error) {
+      if (!(error instanceof AppError)) throw error;
+      this.showForm(reply.status(httpStatusOf(error)), { ...form, error: error.message });
+    }
+  }
+
+  private showForm(reply: FastifyReply, form: FormState): void {
+    sendPage(
+      reply,
+      <CredentialsPage {...form} next={localPath(form.next)} signUpIsOpen={this.settings.SIGNUP} />,
+    );
+  }
+}

@@ -1,0 +1,37 @@
+import { Controller, Get, Header, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { marked } from 'marked';
+import type { Account } from '../../modules/accounts/account.entity.js';
+import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
+import { SpecificationService } from '../../modules/game-sdk/specification.service.js';
+import { Allow } from '../../platform/http/allow.decorator.js';
+import { Layout } from '../layout/layout.js';
+import { sendPage } from '../layout/send-page.js';
+
+@Controller()
+export class DocsController {
+  /** Our own Markdown, so its HTML is trusted. */
+  private readonly specificationHtml: string;
+
+  constructor(private readonly specification: SpecificationService) {
+    this.specificationHtml = marked(specification.markdown, { async: false });
+  }
+
+  @Get('docs/game-sdk')
+  @Allow('anyone')
+  gameSdk(@CurrentAccount() account: Account | null, @Res() reply: FastifyReply): void {
+    sendPage(
+      reply,
+      <Layout title="Game SDK" account={account}>
+        <main class="page prose" dangerouslySetInnerHTML={{ __html: this.specificationHtml }} />
+      </Layout>,
+    );
+  }
+
+  @Get('llms-full.txt')
+  @Allow('anyone-alike')
+  @Header('content-type', 'text/plain; charset=utf-8')
+  gameSdkText(): string {
+    return this.specification.markdown;
+  }
+}

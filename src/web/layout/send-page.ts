@@ -1,0 +1,34 @@
+import type { FastifyReply } from 'fastify';
+import type { VNode } from 'preact';
+import { renderToString } from 'preact-render-to-string';
+
+/** No inline script or style, so markup that slipped into a page could still do nothing. */
+export const PAGE_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self' https: data:",
+  "connect-src 'self'",
+  "form-action 'self'",
+  "base-uri 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+export function sendPage(
+  reply: FastifyReply,
+  page: VNode,
+  headers: Record<string, string> = {},
+): void {
+  void reply
+    .headers({
+      'content-type': 'text/html; charset=utf-8',
+      'content-security-policy': PAGE_POLICY,
+      'x-content-type-options': 'nosniff',
+      // Test links carry a secret in their query.
+      'referrer-policy': 'same-origin',
+      // Every page names who is signed in, and one shows a new token.
+      'cache-control': 'no-store',
+      ...headers,
+    })
+    .send(`<!doctype html>${renderToString(page)}`);
+}

@@ -1,0 +1,27 @@
+import { Module } from '@nestjs/common';
+import { APP_FILTER, APP_PIPE } from '@nestjs/core';
+import { AuthModule } from '../modules/auth/auth.module.js';
+import { GameSdkModule } from '../modules/game-sdk/game-sdk.module.js';
+import { RequestValidationPipe } from '../platform/http/validation.pipe.js';
+import { SignInController } from './account/sign-in.controller.js';
+import { AssetsController } from './assets.controller.js';
+import { DocsController } from './docs/docs.controller.js';
+import { HttpErrorFilter } from './errors/http-error.filter.js';
+import { HomeController } from './home/home.controller.js';
+import { TokensController } from './tokens/tokens.controller.js';
+
+@Module({
+  imports: [AuthModule, GameSdkModule],
+  controllers: [
+    AssetsController,
+    DocsController,
+    HomeController,
+    SignInController,
+    TokensController,
+  ],
+  providers: [
+    { provide: APP_FILTER, useClass: HttpErrorFilter },
+    { provide: APP_PIPE, useClass: RequestValidationPipe },
+  ],
+})
+export class WebModule {}

@@ -1,0 +1,37 @@
+import * as v2 from '@modelcontextprotocol/client';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+
+const INFO = { name: 'miradock-tests', version: '1' };
+
+export const CLIENT_GENERATIONS = ['1.x', '2.x'];
+
+/** An official client. It has listed the tools, so it checks each result against its output schema. */
+export async function connectAgent(url, token, generation = '1.x') {
+  const endpoint = new URL('/mcp', url);
+  const options = { requestInit: { headers: { authorization: `Bearer ${token}` } } };
+  const [client, transport] =
+    generation === '1.x'
+      ? [new Client(INFO), new StreamableHTTPClientTransport(endpoint, options)]
+      : [
+          new v2.Client(INFO, { versionNegotiation: { mode: { pin: '2026-07-28' } } }),
+          new v2.StreamableHTTPClientTransport(endpoint, options),
+        ];
+  await client.connect(transport);
+  await client.listTools();
+
+  const attempt = (name, args = {}) => client.callTool({ name, arguments: args });
+  const expecting =
+    (isError) =>
+    async (name, args = {}) => {
+      const result = await attempt(name, args);
+      if (Boolean(result.isError) !== isError) {
+        throw new Error(
+          `${name} should have ${isError ? 'failed' : 'worked'}: ${result.content[0].text}`,
+        );
+      }
+      return result.structuredContent ?? result.content[0].text;
+    };
+  /** `call` gives a success's content, `refused` an error's, and `attempt` the whole result. */
+  return { client, attempt, call: expecting(false), refused: expecting(true) };
+}

@@ -1,0 +1,73 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { fileURLToPath } from 'node:url';
+
+const MAIN = fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
+
+/** High enough that a test of something else never meets a limit. */
+export const RAISED_LIMITS = Object.fromEntries(
+  [
+    'LIMIT_CREDENTIAL_PER_MINUTE',
+    'LIMIT_ACCOUNT_PER_MINUTE',
+    'LIMIT_INVALID_CREDENTIAL_PER_MINUTE',
+    'LIMIT_SIGN_INS_PER_MINUTE',
+    'LIMIT_SIGN_INS_PER_USERNAME_PER_MINUTE',
+    'LIMIT_SIGN_UPS_PER_HOUR',
+    'LIMIT_HTML_WRITES_PER_HOUR',
+    'LIMIT_HTML_WRITES_PER_DAY',
+  ].map((name) => [name, '100000000']),
+);
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await new Promise((resolve) => server.close(resolve));
+  return port;
+}
+
+/** Starts a Node script that sees only `env`, so the developer's own settings cannot leak in. */
+export function spawnNode(args, env) {
+  const child = spawn(process.execPath, args, { env: { PATH: process.env.PATH, ...env } });
+  const output = { stdout: '', stderr: '' };
+  child.stdout.on('data', (chunk) => (output.stdout += chunk));
+  child.stderr.on('data', (chunk) => (output.stderr += chunk));
+  const exited = once(child, 'close').then(([code]) => ({ code, ...output }));
+  return {
+    pid: child.pid,
+    output,
+    exited,
+    stop(signal = 'SIGTERM') {
+      child.kill(signal);
+      return exited;
+    },
+    printed: (text) =>
+      new Promise((resolve, reject) => {
+        const check = () => output.stdout.includes(text) && resolve();
+        child.stdout.on('data', check);
+        exited.then(() =>
+          reject(new Error(`Exited before printing "${text}":\n${output.stdout}${output.stderr}`)),
+        );
+        check();
+      }),
+  };
+}
+
+/** Runs the built `miradock` command to its end. */
+export const runCommand = (args, env) => spawnNode([MAIN, ...args], env).exited;
+
+/** Like `runCommand`, for a step that must work. Gives its standard output. */
+export async function command(args, env) {
+  const { code, stdout, stderr } = await runCommand(args, env);
+  if (code !== 0) throw new Error(`miradock ${args.join(' ')} failed:\n${stdout}${stderr}`);
+  return stdout.trim();
+}
+
+/** Starts `serve`, `api` or `worker` as a process, and waits until it is ready. */
+export async function startRole(role, env) {
+  const port = env.PORT ?? String(await freePort());
+  const running = spawnNode([MAIN, role], { ...env, PORT: port });
+  await running.printed(role === 'worker' ? 'Waiting for jobs' : 'Listening at');
+  return { ...running, port, url: `http://127.0.0.1:${port}` };
+}
