@@ -142,8 +142,9 @@ export class AdmissionService {
     return { game, creatorName: owner.displayName };
   }
 
+  /** In the path, because the query belongs to the Game, which may replace it. */
   private passPath(pass: DocumentPass, expiresAt: Date): string {
-    return `/frame/${pass.gameId}?pass=${this.signer.sign(DOCUMENT_PASS, pass, expiresAt)}`;
+    return `/frame/${pass.gameId}/${this.signer.sign(DOCUMENT_PASS, pass, expiresAt)}`;
   }
 
   private player(game: Game, account: Account | null): Player {
