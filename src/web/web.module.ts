@@ -8,10 +8,11 @@ import { AssetsController } from './assets.controller.js';
 import { DocsController } from './docs/docs.controller.js';
 import { HttpErrorFilter } from './errors/http-error.filter.js';
 import { HomeController } from './home/home.controller.js';
+import { PlayPagesModule } from './play/play-pages.module.js';
 import { TokensController } from './tokens/tokens.controller.js';
 
 @Module({
-  imports: [AuthModule, GameSdkModule],
+  imports: [AuthModule, GameSdkModule, PlayPagesModule],
   controllers: [
     AssetsController,
     DocsController,

@@ -4,7 +4,7 @@ function part(name: string): HTMLElement {
   return element;
 }
 
-/** The elements of src/web/play/play-page.tsx that the script drives. */
+/** The elements of src/web/play/ that the script drives. */
 export const page = {
   root: part('root'),
   stage: part('stage'),

@@ -7,7 +7,7 @@ const COOKIE_LIMIT_BYTES = 32 * 1024;
 
 /** The server names the Game and the player. Nothing from the frame goes into a scope. */
 function scopeOf({ gameId, player, preview }: PlayConfig): string {
-  return [gameId, preview ? 'scratch' : 'real', player.isGuest ? 'guest' : player.id].join('/');
+  return [gameId, preview ? 'scratch' : 'real', player.id].join('/');
 }
 
 /** The true copy of one player's saves in one Game. The frame holds a mirror. */

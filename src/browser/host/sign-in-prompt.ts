@@ -20,14 +20,13 @@ export class SignInPrompt {
   }
 
   async request(): Promise<MiraDock.Player> {
-    const { player, preview } = this.config;
+    const { player } = this.config;
     if (!player.isGuest) return player;
-    if (preview === 'test') throw new SdkError('unavailable', 'A test link has no sign-in.');
     await (this.dismissed ??= this.open());
     throw new SdkError('cancelled', 'The player chose to stay a guest.');
   }
 
-  close(): void {
+  private close(): void {
     page.signIn.hidden = true;
     this.resolveDismissed?.();
     this.dismissed = undefined;

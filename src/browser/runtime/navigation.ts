@@ -4,12 +4,18 @@ function leavesGame(link: HTMLAnchorElement | HTMLAreaElement): boolean {
 }
 
 export function keepPlayerInGame(): void {
-  // The host blocks the navigation anyway, but the browser would put an error page in the frame.
+  // The host blocks links and forms anyway, but the browser would put an error page in the frame.
   window.addEventListener('click', (event) => {
     const link = event
       .composedPath()
       .find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
     if (link && leavesGame(link)) event.preventDefault();
+  });
+
+  window.addEventListener('submit', (event) => {
+    const method = event.submitter?.getAttribute('formmethod');
+    const form = event.target as HTMLFormElement;
+    if ((method ?? form.getAttribute('method'))?.toLowerCase() !== 'dialog') event.preventDefault();
   });
 
   // A Game that cancels `mousedown` also cancels the focus that the click would have given it.

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { Controller, Get, Header, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { marked } from 'marked';
@@ -5,6 +6,7 @@ import type { Account } from '../../modules/accounts/account.entity.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
 import { SpecificationService } from '../../modules/game-sdk/specification.service.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
+import { packageFile } from '../../platform/package.js';
 import { Layout } from '../layout/layout.js';
 import { sendPage } from '../layout/send-page.js';
 
@@ -12,6 +14,7 @@ import { sendPage } from '../layout/send-page.js';
 export class DocsController {
   /** Our own Markdown, so its HTML is trusted. */
   private readonly specificationHtml: string;
+  private readonly types = readFileSync(packageFile('docs/game-sdk.d.ts'), 'utf8');
 
   constructor(private readonly specification: SpecificationService) {
     this.specificationHtml = marked(specification.markdown, { async: false });
@@ -26,6 +29,13 @@ export class DocsController {
         <main class="page prose" dangerouslySetInnerHTML={{ __html: this.specificationHtml }} />
       </Layout>,
     );
+  }
+
+  @Get('docs/game-sdk.d.ts')
+  @Allow('anyone-alike')
+  @Header('content-type', 'text/plain; charset=utf-8')
+  gameSdkTypes(): string {
+    return this.types;
   }
 
   @Get('llms-full.txt')

@@ -1,0 +1,29 @@
+import type { Admission } from '../../modules/plays/admission.js';
+
+function playerCount({ minPlayers, maxPlayers }: Admission['game']): string {
+  if (maxPlayers === 1) return '1 player';
+  return `${minPlayers === maxPlayers ? '' : `${minPlayers} to `}${maxPlayers} players`;
+}
+
+export function About({ game, player }: Pick<Admission, 'game' | 'player'>) {
+  return (
+    <aside id="play-about" class="play-about" aria-labelledby="play-about-title">
+      <h2 id="play-about-title">
+        About <bdi>{game.title}</bdi>
+      </h2>
+      {game.description && (
+        <p class="play-description" dir="auto">
+          {game.description}
+        </p>
+      )}
+      <ul class="play-tags">
+        {[playerCount(game), ...game.genreTags].map((tag) => (
+          <li dir="auto">{tag}</li>
+        ))}
+      </ul>
+      <p class="play-player">
+        Playing as <bdi>{player.displayName}</bdi>. Progress is saved in this browser.
+      </p>
+    </aside>
+  );
+}

@@ -1,0 +1,66 @@
+import { Controller, Get, Param, Query, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Account } from '../../modules/accounts/account.entity.js';
+import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
+import { AdmissionService } from '../../modules/plays/admission.service.js';
+import { GameLinksService } from '../../modules/plays/game-links.service.js';
+import { Settings } from '../../platform/config/settings.js';
+import { Allow } from '../../platform/http/allow.decorator.js';
+import { PAGE_POLICY, sendPage } from '../layout/send-page.js';
+import { PlayPage } from './play.page.js';
+import { PlayQuery } from './play.query.js';
+
+function playPath(slug: string, { version, test }: PlayQuery): string {
+  const query = new URLSearchParams({ ...(version && { version }), ...(test && { test }) });
+  return `/play/${slug}${query.size > 0 ? '?' : ''}${query.toString()}`;
+}
+
+@Controller('play')
+export class PlayController {
+  constructor(
+    private readonly settings: Settings,
+    private readonly admissions: AdmissionService,
+    private readonly links: GameLinksService,
+  ) {}
+
+  @Get(':slug')
+  @Allow('anyone')
+  async show(
+    @Param('slug') slug: string,
+    @Query() query: PlayQuery,
+    @CurrentAccount() account: Account | null,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const staged = query.version === 'staged';
+    const opened = await this.admissions.openPage({ slug, account, staged, testToken: query.test });
+    if ('movedTo' in opened) {
+      // Not permanent: another Game can take the former slug.
+      void reply.redirect(playPath(opened.movedTo, query), 302);
+      return;
+    }
+    sendPage(
+      reply,
+      <PlayPage
+        admission={opened}
+        account={account}
+        here={playPath(slug, query)}
+        playUrl={this.links.playUrl(opened.game)}
+        saveLimitBytes={this.settings.LIMIT_SAVE_BYTES}
+      />,
+      { 'content-security-policy': this.policy(request, opened.documentPath) },
+    );
+  }
+
+  /**
+   * A frame can navigate itself to whatever `frame-src` allows. With 'self', a Game could load this
+   * site's pages with the player's cookies, so the policy names the one document.
+   */
+  private policy({ protocol, host }: FastifyRequest, documentPath: string): string {
+    const origins = new Set([this.settings.PUBLIC_URL]);
+    // The server may also be reached by another name, such as its address from a phone.
+    if (/^[\w.-]+(:\d+)?$/.test(host)) origins.add(`${protocol}://${host}`);
+    const sources = [...origins].map((origin) => origin + documentPath);
+    return `${PAGE_POLICY}; frame-src ${sources.join(' ')}`;
+  }
+}

@@ -1,0 +1,85 @@
+import type { PlayConfig } from '../../browser/play-config.js';
+import type { Account } from '../../modules/accounts/account.entity.js';
+import type { Admission, Preview } from '../../modules/plays/admission.js';
+import { Layout } from '../layout/layout.js';
+import { About } from './about.js';
+import { Controls } from './controls.js';
+import { Stage } from './stage.js';
+
+const BANNERS: Record<Preview, { label: string; note: string }> = {
+  draft: { label: 'Draft', note: 'Only you can see this page.' },
+  staged: { label: 'Staged version', note: 'Nobody else gets it until you publish it.' },
+  test: { label: 'Test link', note: 'You are playing as a tester.' },
+};
+
+interface Props {
+  admission: Admission;
+  account: Account | null;
+  /** This page's own path and query. */
+  here: string;
+  playUrl: string;
+  saveLimitBytes: number;
+}
+
+function Head({ admission: { game, preview }, playUrl }: Props) {
+  return (
+    <>
+      <link rel="stylesheet" href="/assets/play.css" />
+      <script type="module" src="/assets/play.js" />
+      <meta property="og:title" content={game.title} />
+      {game.description && <meta name="description" content={game.description} />}
+      {game.coverImageUrl && <meta property="og:image" content={game.coverImageUrl} />}
+      {!preview && game.status === 'published' ? (
+        <link rel="canonical" href={playUrl} />
+      ) : (
+        <meta name="robots" content="noindex" />
+      )}
+    </>
+  );
+}
+
+export function PlayPage(props: Props) {
+  const { admission, account, here, saveLimitBytes } = props;
+  const { game, creatorName, preview, player, documentPath } = admission;
+  const { id: gameId, title, orientation } = game;
+  const config: PlayConfig = {
+    gameId,
+    title,
+    orientation,
+    documentPath,
+    preview,
+    player,
+    saveLimitBytes,
+  };
+  return (
+    <Layout
+      title={title}
+      account={account}
+      next={here}
+      head={<Head {...props} />}
+      bodyClass="play-body"
+    >
+      <main id="play-root" class="play" data-config={JSON.stringify(config)}>
+        {preview && (
+          <p class="play-banner" role="note">
+            <strong>{BANNERS[preview].label}.</strong> {BANNERS[preview].note} Real saves are not
+            touched.
+          </p>
+        )}
+        <Stage orientation={orientation} here={here} />
+        <div class="play-bar">
+          <div class="play-name">
+            <h1>
+              <bdi>{title}</bdi>
+            </h1>
+            <p>
+              by <bdi>{creatorName}</bdi>
+            </p>
+          </div>
+          <Controls />
+        </div>
+        <About game={game} player={player} />
+      </main>
+    </Layout>
+  );
+}

@@ -1,0 +1,70 @@
+import type { PlayConfig } from '../../browser/play-config.js';
+import { withNext } from '../layout/layout.js';
+import { Icon } from './icons.js';
+
+interface StageProps {
+  orientation: PlayConfig['orientation'];
+  /** This page's own path and query. */
+  here: string;
+}
+
+/** The frame's place, and everything that must stay visible over it in fullscreen. */
+export function Stage({ orientation, here }: StageProps) {
+  return (
+    <section id="play-stage" class="play-stage" aria-label="Game">
+      <div id="play-screen" class="play-screen" />
+      <div class="play-notices" role="status">
+        <noscript>
+          <p>Games need JavaScript. Turn it on, then reload this page.</p>
+        </noscript>
+        <p id="play-loading">Loading…</p>
+        {orientation !== 'any' && (
+          <p class={`play-turn-to-${orientation}`}>
+            Turn your device {orientation === 'landscape' ? 'sideways' : 'upright'} for this Game.
+          </p>
+        )}
+        <p id="play-unsaved" hidden>
+          This browser is not storing your progress. It will be lost when you leave.
+        </p>
+        <p id="play-stopped" hidden>
+          The Game has stopped responding. <a href={here}>Start it again</a>
+        </p>
+      </div>
+      <div id="play-paused" class="play-cover" hidden>
+        <div class="play-prompt">
+          <h2>Paused</h2>
+          <button id="play-resume" type="button" class="button">
+            Resume
+          </button>
+        </div>
+      </div>
+      <div
+        id="play-sign-in"
+        class="play-cover"
+        role="dialog"
+        aria-labelledby="play-sign-in-title"
+        tabIndex={-1}
+        hidden
+      >
+        <div class="play-prompt">
+          <h2 id="play-sign-in-title">Play as yourself?</h2>
+          <p>This Game asks you to sign in. It will see your name, and start again.</p>
+          <a class="button" href={withNext('/login', here)}>
+            Sign in
+          </a>
+          <button id="play-stay-guest" type="button" class="button play-quiet">
+            Stay a guest
+          </button>
+        </div>
+      </div>
+      <button
+        id="play-exit-fullscreen"
+        type="button"
+        class="play-control play-exit"
+        aria-label="Leave fullscreen"
+      >
+        <Icon name="shrink" />
+      </button>
+    </section>
+  );
+}
