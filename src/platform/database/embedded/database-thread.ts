@@ -5,6 +5,9 @@ import { packageFile } from '../../package.js';
 
 const THREAD_FILE = 'dist/src/platform/database/embedded/server/thread-main.js';
 const PROGRESS_INTERVAL_MS = 2_000;
+// PostgreSQL's check on recursion sees only part of a WebAssembly stack. On Node's default 4 MiB,
+// deeply nested JSON or a runaway function overflows the rest first, which is fatal.
+const STACK_MIB = 128;
 
 export interface ThreadSettings {
   dataDir: string;
@@ -23,13 +26,25 @@ export function startDatabaseThread(
   settings: ThreadSettings,
   onProgress: (message: string) => void = () => undefined,
 ): Promise<DatabaseThread> {
-  const worker = new Worker(packageFile(THREAD_FILE), { workerData: settings, execArgv: [] });
-  let state: 'starting' | 'running' | 'stopping' = 'starting';
-  let failure: string | undefined;
+  const worker = new Worker(packageFile(THREAD_FILE), {
+    workerData: settings,
+    execArgv: [],
+    resourceLimits: { stackSizeMb: STACK_MIB },
+  });
+  let running = false;
+  let failure = '';
   let progress: NodeJS.Timeout | undefined;
 
+  const fail = (reason: string) => {
+    if (failure) return;
+    failure = reason;
+    // Uncaught on purpose: nothing works without the database, and a restart recovers it.
+    if (running) throw new Error(`The embedded database stopped: ${reason}`);
+  };
+
   const stop = async () => {
-    state = 'stopping';
+    running = false;
+    if (failure) return;
     worker.postMessage('stop');
     await once(worker, 'exit');
   };
@@ -40,19 +55,20 @@ export function startDatabaseThread(
         progress = reportCreation(settings.dataDir, onProgress);
       } else if (report.kind === 'listening') {
         clearInterval(progress);
-        state = 'running';
-        resolve({ stop: () => (worker.threadId === -1 ? Promise.resolve() : stop()) });
+        running = true;
+        resolve({ stop });
       } else {
-        failure = report.reason;
+        fail(report.reason);
       }
     });
-    worker.on('error', (error: Error) => (failure ??= error.message));
+    worker.on('error', (error: Error) => {
+      fail(error.message);
+    });
     worker.on('exit', (code) => {
       clearInterval(progress);
-      const reason = failure ?? `its thread exited with code ${code}`;
-      if (state === 'starting') reject(cannotStart(settings.dataDir, reason));
-      // Uncaught on purpose: nothing works without the database, and a restart recovers it.
-      if (state === 'running') throw new Error(`The embedded database stopped: ${reason}`);
+      fail(`its thread exited with code ${code}`);
+      // Only now, because the caller will unlock the folder.
+      reject(cannotStart(settings.dataDir, failure));
     });
   });
 }

@@ -7,6 +7,7 @@ const CANCEL_REQUEST = 80877102;
 const SSL_REQUEST = 80877103;
 const GSS_REQUEST = 80877104;
 const PROTOCOL_VIOLATION = '08P01';
+const MAX_MESSAGE_BYTES = 256 * 1024 * 1024;
 
 export const DEFAULT_SEARCH_PATH = 'public';
 
@@ -19,7 +20,7 @@ export interface ConnectionEvents {
 /** One client: answers its handshake, and groups what follows into batches. */
 export class Connection {
   searchPath = DEFAULT_SEARCH_PATH;
-  private readonly reader = new MessageReader();
+  private readonly reader = new MessageReader(MAX_MESSAGE_BYTES);
   private readonly batch: Buffer[] = [];
   private greeted = false;
   private closed = false;

@@ -28,6 +28,7 @@ export class Engine {
           return false;
         },
       });
+      dieOnCrash(database, die);
       return new Engine(database, die);
     } catch (error) {
       return die(lastComplaint ?? (error as Error).message);
@@ -94,4 +95,18 @@ export class Engine {
     });
     return replies;
   }
+}
+
+/** PGlite ignores a trap or a stack overflow, and would run the next query on corrupt memory. */
+function dieOnCrash({ Module: postgres }: PGlite, die: Die): void {
+  const handleMessage = postgres._PostgresMainLoopOnce;
+  postgres._PostgresMainLoopOnce = () => {
+    try {
+      handleMessage();
+    } catch (thrown) {
+      // An ordinary SQL error also unwinds to here, but not as an Error.
+      if (thrown instanceof Error) die(thrown.message);
+      throw thrown;
+    }
+  };
 }

@@ -1,6 +1,5 @@
 const LENGTH_BYTES = 4;
 const MAX_OPENING_BYTES = 10_000;
-const MAX_MESSAGE_BYTES = 256 * 1024 * 1024;
 
 export class ProtocolError extends Error {}
 
@@ -8,6 +7,8 @@ export class ProtocolError extends Error {}
 export class MessageReader {
   private chunks: Buffer[] = [];
   private size = 0;
+
+  constructor(private readonly maxMessageBytes = Infinity) {}
 
   push(chunk: Buffer): void {
     this.chunks.push(chunk);
@@ -21,7 +22,7 @@ export class MessageReader {
 
   /** The next whole message: a type byte, a length that counts itself, and a body. */
   next(): Buffer | undefined {
-    return this.take(1, LENGTH_BYTES, MAX_MESSAGE_BYTES);
+    return this.take(1, LENGTH_BYTES, this.maxMessageBytes);
   }
 
   private take(lengthAt: number, minLength: number, maxLength: number): Buffer | undefined {

@@ -1,10 +1,13 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { ThreadReport, ThreadSettings } from '../database-thread.js';
 import { ensureCluster } from './cluster.js';
 import { Engine } from './engine.js';
 import { Multiplexer } from './multiplexer.js';
+
+const GOODBYE_MS = 1_000;
 
 if (!parentPort) throw new Error('This file runs only as a worker thread.');
 const parent = parentPort;
@@ -32,7 +35,8 @@ await once(server.listen(socketPath), 'listening');
 report({ kind: 'listening' });
 
 await once(parent, 'message');
-server.close();
+// A pool's `end` resolves before its connections have left, and it throws if they are cut off.
+await Promise.race([once(server.close(), 'close'), sleep(GOODBYE_MS)]);
 multiplexer.close();
 await engine.close();
 process.exit(0);
