@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty';
 import { ConsoleLogger } from '@nestjs/common';
 import type { LogLevel } from '@nestjs/common';
 import type { Settings } from '../platform/config/settings.js';
@@ -24,7 +25,7 @@ export class AppLogger extends ConsoleLogger {
       prefix: 'miradock',
       logLevels: LEVELS[LOG_LEVEL],
       json: isProduction,
-      colors: !isProduction && process.stdout.isTTY,
+      colors: !isProduction && isatty(process.stdout.fd),
     });
   }
 

@@ -15,8 +15,7 @@ import { gameHtml } from './games.js';
 import { connectAgent } from './mcp-clients.js';
 import { freePort, RAISED_LIMITS } from './processes.js';
 import { postRpc } from './rpc.js';
-
-export const PASSWORD = 'correct horse battery';
+import { PASSWORD } from './visitor.js';
 
 /** Runs with real time until a test moves or stops it. */
 class TestClock extends Clock {

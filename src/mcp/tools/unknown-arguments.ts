@@ -14,6 +14,7 @@ export function objectionTo(name: string, known: string[], given: object): strin
     return `${quote(name)} is not allowed: a tool always acts as the account behind the credential. Remove it`;
   }
   const meant =
+    known.find((candidate) => folded === fold(candidate)) ??
     known.find((candidate) => isTypo(folded, fold(candidate))) ??
     known.find((candidate) => !(candidate in given) && isVariant(folded, fold(candidate)));
   return meant && `${quote(name)} is not an argument of this tool; did you mean "${meant}"?`;

@@ -1,4 +1,4 @@
-import { PASSWORD } from './product.js';
+export const PASSWORD = 'correct horse battery';
 
 /** Asks for pages as a browser on this site would, keeping its cookie and following no redirect. */
 export function createVisitor(url) {

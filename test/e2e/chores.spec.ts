@@ -1,0 +1,35 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { getQueueToken } from '@nestjs/bullmq';
+import { WorkerModule } from '../../src/app/worker.module.js';
+import { DAY } from '../../src/platform/clock.js';
+import { CHORES_QUEUE } from '../../src/platform/queue/chores.processor.js';
+import { useProduct } from '../support/product.js';
+import { signedInVisitor } from '../support/visitor.js';
+
+const product = useProduct({}, [WorkerModule]);
+
+test('the worker prunes what has expired, and keeps the rest', async () => {
+  const leaveTraces = async () => {
+    const creator = await product.createCreator();
+    await creator.publish();
+    await signedInVisitor(product.url, creator);
+  };
+  const counts = () =>
+    Promise.all(
+      ['sign_ins', 'html_writes', 'allowances'].map(
+        async (table) => (await product.sql(`TABLE ${table}`)).length,
+      ),
+    );
+  product.clock.freeze();
+  await leaveTraces();
+  const ofOnePerson = await counts();
+  product.clock.advance(31 * DAY);
+  await leaveTraces();
+  expect(await counts()).not.toEqual(ofOnePerson);
+
+  const queue = product.app.get(getQueueToken(CHORES_QUEUE));
+  expect(await queue.getJobSchedulersCount()).toBe(1);
+  const job = await queue.add('now', {});
+  while (!['completed', 'failed'].includes(await job.getState())) await sleep(50);
+  expect([await job.getState(), await counts()]).toEqual(['completed', ofOnePerson]);
+});

@@ -1,0 +1,60 @@
+import { Controller, Get, Module } from '@nestjs/common';
+import { DiscoveryService, MetadataScanner, Reflector } from '@nestjs/core';
+import { Allow } from '../../src/platform/http/allow.decorator.js';
+import { useProduct } from '../support/product.js';
+import { createVisitor, signedInVisitor } from '../support/visitor.js';
+
+@Controller()
+class ForgetfulController {
+  @Get('undeclared')
+  open() {
+    return 'reached';
+  }
+}
+
+@Module({ controllers: [ForgetfulController] })
+class ForgetfulModule {}
+
+const product = useProduct({}, [ForgetfulModule]);
+
+test('every route declares who may call it', () => {
+  const undeclared = product.app
+    .get(DiscoveryService)
+    .getControllers()
+    .flatMap(({ metatype }) =>
+      new MetadataScanner()
+        .getAllMethodNames(metatype.prototype)
+        .filter((name) => Reflect.hasMetadata('path', metatype.prototype[name]))
+        .filter(
+          (name) => !new Reflector().getAllAndOverride(Allow, [metatype.prototype[name], metatype]),
+        )
+        .map((name) => `${metatype.name}.${name}`),
+    );
+  expect(undeclared).toEqual(['ForgetfulController.open']);
+});
+
+test('a route that declares nothing refuses even an admin', async () => {
+  const admin = await signedInVisitor(
+    product.url,
+    await product.createAccount('boss', { admin: true }),
+  );
+  expect((await admin.get('/undeclared')).status).toBe(403);
+});
+
+test('an unknown address is a page for a browser and JSON for a program', async () => {
+  const page = await createVisitor(product.url).get('/<b>nowhere');
+  expect([page.status, page.headers.get('content-type')]).toEqual([
+    404,
+    'text/html; charset=utf-8',
+  ]);
+  expect(await (await fetch(`${product.url}/nowhere`)).json()).toMatchObject({ code: 'not_found' });
+});
+
+test.each([
+  ['site.css', 200],
+  ['play.js', 200],
+  ['missing.css', 404],
+  ['..%2Fpackage.json', 404],
+])('/assets/%s gives %i', async (file, status) => {
+  expect((await fetch(`${product.url}/assets/${file}`)).status).toBe(status);
+});

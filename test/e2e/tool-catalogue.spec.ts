@@ -1,0 +1,103 @@
+import { readFileSync } from 'node:fs';
+import { Injectable, Module } from '@nestjs/common';
+import { z } from 'zod/v3';
+import { McpTool, READ_ONLY } from '../../src/mcp/mcp-tool.decorator.js';
+import { useProduct } from '../support/product.js';
+import { modern, postRpc, toolCall } from '../support/rpc.js';
+
+const reference = JSON.parse(readFileSync('test/fixtures/reference-tools.json', 'utf8'));
+
+@Injectable()
+class ExtraTools {
+  @McpTool({
+    name: 'shout',
+    title: 'Shout',
+    description: 'Repeats a word in capitals.',
+    input: z.object({ word: z.string() }),
+    output: z.object({ word: z.string() }),
+    access: 'read',
+    annotations: READ_ONLY,
+  })
+  async shout({ word }) {
+    return { word: word.toUpperCase() };
+  }
+}
+
+@Module({ providers: [ExtraTools] })
+class ExtraModule {}
+
+const product = useProduct({}, [ExtraModule]);
+let account, tools;
+
+const list = async (token, query = '') =>
+  (await postRpc(`${product.url}/mcp${query}`, token, { method: 'tools/list' })).body.result.tools;
+
+beforeAll(async () => {
+  account = await product.createAccount();
+  tools = await list(account.token);
+});
+
+/** A property that is itself called "description" holds an object, and stays. */
+const withoutProse = (schema) =>
+  JSON.parse(
+    JSON.stringify(schema, (key, value) =>
+      key === 'description' && typeof value === 'string' ? undefined : value,
+    ),
+  );
+
+test('each input schema equals the reference, descriptions aside', () => {
+  expect(tools).toHaveLength(7);
+  for (const { name, inputSchema } of tools) {
+    const expected = reference.find((tool) => tool.name === name).inputSchema;
+    expect({ name, schema: withoutProse(inputSchema) }).toEqual({
+      name,
+      schema: withoutProse(expected),
+    });
+  }
+});
+
+test("tools are listed in the reference's order, the same for every credential and era", async () => {
+  const names = tools.map(({ name }) => name);
+  expect(names).toEqual(reference.map(({ name }) => name).filter((name) => names.includes(name)));
+  expect(await list(await product.createToken(account, 'read'))).toEqual(tools);
+  const { body } = await product.rpc(account.token, ...modern({ method: 'tools/list' }));
+  expect(body.result.tools).toEqual(tools);
+});
+
+test('each tool has a title, a description of a sensible size and all four safety hints', () => {
+  for (const { name, title, description, annotations } of tools) {
+    expect(title).toMatch(/\w+ \w+/);
+    expect(description.length).toBeGreaterThan(80);
+    expect(description.length).toBeLessThan(1024);
+    expect(annotations).toEqual({
+      title,
+      readOnlyHint: /^(get|validate)_/.test(name),
+      destructiveHint: annotations.readOnlyHint ? false : expect.any(Boolean),
+      idempotentHint: expect.any(Boolean),
+      openWorldHint: expect.any(Boolean),
+    });
+  }
+});
+
+test('output schemas allow a success or an error, and use nothing that clients reject', () => {
+  const textOnly = tools.filter(({ outputSchema }) => !outputSchema).map(({ name }) => name);
+  expect(textOnly).toEqual(['get_game_sdk_spec']);
+  for (const { outputSchema } of tools.filter(({ outputSchema }) => outputSchema)) {
+    expect(outputSchema).toEqual({ type: 'object', anyOf: [expect.anything(), expect.anything()] });
+    expect(JSON.stringify(outputSchema)).not.toMatch(/\$schema|\$ref|\$defs/);
+  }
+});
+
+test('a tool in a new module is found, callable anywhere and listed only in the full toolset', async () => {
+  expect(tools.map(({ name }) => name)).not.toContain('shout');
+  expect((await list(account.token, '?toolset=all')).map(({ name }) => name)).toContain('shout');
+  const { body } = await product.rpc(account.token, toolCall('shout', { word: 'hi' }));
+  expect(body.result.structuredContent).toEqual({ word: 'HI' });
+});
+
+test('the specification is the same text in the tool and at /llms-full.txt, and is a page too', async () => {
+  const { body } = await product.rpc(account.token, toolCall('get_game_sdk_spec', {}));
+  const text = await (await fetch(`${product.url}/llms-full.txt`)).text();
+  expect(body.result).toEqual({ content: [{ type: 'text', text }] });
+  expect(await (await fetch(`${product.url}/docs/game-sdk`)).text()).toMatch(/<h2>12\b/);
+});
