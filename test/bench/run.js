@@ -1,0 +1,33 @@
+import { onRealPostgres } from '../support/databases.js';
+import { benchPingWhileValidating, benchToolsList } from './endpoint.js';
+import { benchValidator } from './validator.js';
+
+const BENCHMARKS = {
+  'tools-list': benchToolsList,
+  validator: benchValidator,
+  ping: benchPingWhileValidating,
+};
+
+const asked = process.argv.slice(2);
+if (!onRealPostgres || asked.some((name) => !(name in BENCHMARKS))) {
+  const names = Object.keys(BENCHMARKS).join(' ');
+  console.error(`Usage: TEST_DATABASE_URL=postgres://… npm run bench -- [${names}]`);
+  process.exit(1);
+}
+
+const figure = (value) => Number(value.toPrecision(3));
+
+console.log('| Measure | Ours | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|');
+for (const benchmark of asked.length > 0 ? asked : Object.keys(BENCHMARKS)) {
+  for (const { name, ours, baseline, unit, target, met } of await BENCHMARKS[benchmark]()) {
+    const cells = [
+      name,
+      `${figure(ours)} ${unit}`,
+      `${figure(baseline)} ${unit}`,
+      (ours / baseline).toFixed(2),
+      target,
+      met ? 'yes' : 'NO',
+    ];
+    console.log(`| ${cells.join(' | ')} |`);
+  }
+}

@@ -1,0 +1,50 @@
+import { fileURLToPath } from 'node:url';
+import { createDatabase } from '../support/databases.js';
+import { command, freePort, RAISED_LIMITS, spawnNode, startRole } from '../support/processes.js';
+import { postRpc, toolCall } from '../support/rpc.js';
+import { createVisitor } from '../support/visitor.js';
+
+/** Runs `bench` against the built product, as separate processes on a database of their own. */
+export async function withSite(roles, bench) {
+  const database = await createDatabase();
+  const running = [];
+  try {
+    await command(['migrate'], database.env);
+    for (const role of roles)
+      running.push(await startRole(role, { ...database.env, ...RAISED_LIMITS }));
+    const { url } = running[0];
+    return await bench({
+      url,
+      databaseUrl: database.env.DATABASE_URL,
+      signUp: (name) => signUp(url, name),
+    });
+  } finally {
+    await Promise.all(running.map((role) => role.stop()));
+    await database.drop();
+  }
+}
+
+async function signUp(url, username) {
+  const visitor = createVisitor(url);
+  await visitor.post('/signup', { username, password: 'a long password' });
+  const [token] = /miradock_mcp_\w+/.exec((await visitor.post('/app/mcp', { kind: 'write' })).text);
+  async function call(name, args) {
+    const { body, text } = await postRpc(`${url}/mcp`, token, toolCall(name, args));
+    if (!body.result || body.result.isError) throw new Error(`${name} failed: ${text}`);
+    return body.result.structuredContent;
+  }
+  return { visitor, token, call };
+}
+
+export async function withSdkExample(bench) {
+  const PORT = String(await freePort());
+  const server = spawnNode([fileURLToPath(new URL('sdk-example-server.js', import.meta.url))], {
+    PORT,
+  });
+  try {
+    await server.printed('Listening');
+    return await bench(`http://127.0.0.1:${PORT}/mcp`);
+  } finally {
+    await server.stop();
+  }
+}
