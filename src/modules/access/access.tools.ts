@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod/v3';
+import { anyText } from '../../mcp/argument-schemas.js';
+import type { Caller } from '../../mcp/caller.js';
+import { McpTool, writes } from '../../mcp/mcp-tool.decorator.js';
+import { gameReference } from '../games/game-arguments.js';
+import { ACCESS_MODES } from '../games/game.entity.js';
+import { AccessService } from './access.service.js';
+
+const modeChange = gameReference.extend({
+  mode: z.enum(ACCESS_MODES).describe('"members" closes the Game to all but the people you add.'),
+});
+
+const memberChange = gameReference.extend({
+  username: anyText({ min: 1, max: 64 }).describe('Case and a leading @ do not matter.'),
+});
+
+@Injectable()
+export class AccessTools {
+  constructor(private readonly access: AccessService) {}
+
+  @McpTool({
+    name: 'set_game_access',
+    title: 'Choose who can play',
+    description:
+      'Open one of your Games to everyone, as a new Game is, or close it to all but its members, you and the admins. Members must sign in to play. The change holds at once, even for people who are playing. It leaves the status and the member list alone, so a draft stays yours only.',
+    input: modeChange,
+    output: z.object({ gameId: z.string(), slug: z.string(), accessMode: z.enum(ACCESS_MODES) }),
+    access: 'write',
+    annotations: writes({ destructive: false, idempotent: true, public: true }),
+  })
+  async setGameAccess({ mode, ...reference }: z.output<typeof modeChange>, caller: Caller) {
+    const { id, slug, accessMode } = await this.access.setMode(caller.accountId, reference, mode);
+    return { gameId: id, slug, accessMode };
+  }
+
+  @McpTool({
+    name: 'add_game_member',
+    title: 'Add a member',
+    description:
+      'Let a person play one of your Games while it is closed to members. They need an account on this server: an unknown username fails with not_found. You can add members before you call set_game_access, and adding one twice is harmless. Nobody is notified, so send them the play URL.',
+    input: memberChange,
+    output: z.object({
+      gameId: z.string(),
+      status: z.literal('added'),
+      username: z.string(),
+      displayName: z.string(),
+    }),
+    access: 'write',
+    annotations: writes({ destructive: false, idempotent: true, public: true }),
+  })
+  async addGameMember({ username, ...reference }: z.output<typeof memberChange>, caller: Caller) {
+    const { game, member } = await this.access.addMember(caller.accountId, reference, username);
+    return {
+      gameId: game.id,
+      status: 'added' as const,
+      username: member.username,
+      displayName: member.displayName,
+    };
+  }
+
+  @McpTool({
+    name: 'remove_game_member',
+    title: 'Remove a member',
+    description:
+      'Take a person off the member list of one of your Games. If the Game is closed to members, they lose it at once; their saves and scores are kept. removed is false when they were not on the list.',
+    input: memberChange,
+    output: z.object({ gameId: z.string(), removed: z.boolean() }),
+    access: 'write',
+    annotations: writes({ destructive: true, idempotent: true, public: true }),
+  })
+  async removeGameMember(
+    { username, ...reference }: z.output<typeof memberChange>,
+    caller: Caller,
+  ) {
+    const { game, removed } = await this.access.removeMember(caller.accountId, reference, username);
+    return { gameId: game.id, removed };
+  }
+}
