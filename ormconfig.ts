@@ -8,6 +8,14 @@ import { Game } from './src/modules/games/game.entity.js';
 import { HtmlWrite } from './src/modules/publishing/html-write.entity.js';
 import { StagedChange } from './src/modules/versions/staged-change.entity.js';
 import { Version } from './src/modules/versions/version.entity.js';
+import { Member } from './src/modules/access/member.entity.js';
+import { GameDay } from './src/modules/plays/activity/game-day.entity.js';
+import { GamePlayer } from './src/modules/plays/activity/game-player.entity.js';
+import { Like } from './src/modules/plays/activity/like.entity.js';
+import { PlayRecord } from './src/modules/plays/activity/play-record.entity.js';
+import { LEADERBOARD_ENTITIES } from './src/modules/leaderboards/entities.js';
+import { IMAGE_ENTITIES } from './src/modules/images/entities.js';
+import { SAVE_ENTITIES } from './src/modules/saves/entities.js';
 import { MIGRATIONS } from './src/platform/database/migrations/index.js';
 import { PostgresNamingStrategy } from './src/platform/database/naming-strategy.js';
 
@@ -27,6 +35,14 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
       SignIn,
       StagedChange,
       Version,
+      Member,
+      GameDay,
+      GamePlayer,
+      Like,
+      PlayRecord,
+      ...LEADERBOARD_ENTITIES,
+      ...IMAGE_ENTITIES,
+      ...SAVE_ENTITIES,
     ],
     migrations: MIGRATIONS,
     migrationsTableName: 'schema_migrations',

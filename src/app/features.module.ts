@@ -1,9 +1,22 @@
 import { Module } from '@nestjs/common';
 import { AuthModule } from '../modules/auth/auth.module.js';
 import { GameSdkModule } from '../modules/game-sdk/game-sdk.module.js';
+import { ImagesModule } from '../modules/images/images.module.js';
+import { LeaderboardsModule } from '../modules/leaderboards/leaderboards.module.js';
 import { OverviewModule } from '../modules/overview/overview.module.js';
 import { PublishingModule } from '../modules/publishing/publishing.module.js';
+import { SavesModule } from '../modules/saves/saves.module.js';
 
 /** Both roles load every feature: the API finds their tools, and the worker their chores. */
-@Module({ imports: [AuthModule, GameSdkModule, OverviewModule, PublishingModule] })
+@Module({
+  imports: [
+    AuthModule,
+    GameSdkModule,
+    ImagesModule,
+    LeaderboardsModule,
+    OverviewModule,
+    PublishingModule,
+    SavesModule,
+  ],
+})
 export class FeaturesModule {}

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
+import { ImagesWorkerModule } from '../modules/images/images-worker.module.js';
 import { ChoresModule } from '../platform/queue/chores.module.js';
 import { FeaturesModule } from './features.module.js';
 
-@Module({ imports: [FeaturesModule, ChoresModule] })
+@Module({ imports: [FeaturesModule, ChoresModule, ImagesWorkerModule] })
 export class WorkerModule {}

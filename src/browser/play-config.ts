@@ -3,6 +3,8 @@ export interface PlayConfig {
   gameId: string;
   title: string;
   documentPath: string;
+  /** Names this play to the player API. It must never reach the Game. */
+  ticket: string;
   orientation: 'any' | 'landscape' | 'portrait';
   preview: 'draft' | 'staged' | 'test' | null;
   player: { id: string; displayName: string; isGuest: boolean };

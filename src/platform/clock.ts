@@ -5,6 +5,9 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+/** Such as `2026-12-25`. */
+export const utcDay = (time: Date) => time.toISOString().slice(0, 10);
+
 /** The only source of the time, so that a test can move it. */
 @Injectable()
 export class Clock {

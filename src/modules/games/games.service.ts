@@ -35,7 +35,7 @@ export class GamesService {
       publishedAt: fields.status === 'draft' ? null : now,
     };
     if (slug === undefined) return this.insertUnderFreeSlug(game);
-    if (!(await this.tryInsert({ ...game, slug }))) throw slugTaken(slug);
+    if (!(await this.database.insertIfAbsent(Game, { ...game, slug }))) throw slugTaken(slug);
     await this.formerSlugs.delete({ slug });
     return { ...game, slug };
   }
@@ -80,14 +80,8 @@ export class GamesService {
       const game = { ...fields, slug: slugs.next().value };
       // Nobody asked for this slug, so it should not break a renamed Game's old links.
       if (await this.formerSlugs.existsBy({ slug: game.slug })) continue;
-      if (await this.tryInsert(game)) return game;
+      if (await this.database.insertIfAbsent(Game, game)) return game;
     }
-  }
-
-  /** A taken slug gives false, where an error would end the transaction. */
-  private async tryInsert(game: Game): Promise<boolean> {
-    const insert = this.games.createQueryBuilder().insert().values(game).orIgnore().returning('id');
-    return ((await insert.execute()).raw as unknown[]).length > 0;
   }
 
   private get games() {

@@ -1,14 +1,33 @@
 import { Module } from '@nestjs/common';
+import { AccessModule } from '../access/access.module.js';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { AuthModule } from '../auth/auth.module.js';
 import { GamesModule } from '../games/games.module.js';
 import { VersionsModule } from '../versions/versions.module.js';
-import { AdmissionService } from './admission.service.js';
+import { ActivityController } from './activity/activity.controller.js';
+import { LikesService } from './activity/likes.service.js';
+import { PlayLogService } from './activity/play-log.service.js';
+import { PlayStatsService } from './activity/play-stats.service.js';
+import { AdmissionService } from './admission/admission.service.js';
+import { DocumentPassesService } from './admission/document-passes.service.js';
+import { PlayRuleService } from './admission/play-rule.service.js';
+import { PlayTicketsService } from './admission/play-tickets.service.js';
+import { PlayerIdsService } from './admission/player-ids.service.js';
 import { GameLinksService } from './game-links.service.js';
 
+const SHARED = [
+  AdmissionService,
+  DocumentPassesService,
+  GameLinksService,
+  PlayerIdsService,
+  PlayStatsService,
+  PlayTicketsService,
+];
+
 @Module({
-  imports: [AccountsModule, AuthModule, GamesModule, VersionsModule],
-  providers: [AdmissionService, GameLinksService],
-  exports: [AdmissionService, GameLinksService],
+  imports: [AccessModule, AccountsModule, AuthModule, GamesModule, VersionsModule],
+  controllers: [ActivityController],
+  providers: [...SHARED, LikesService, PlayLogService, PlayRuleService],
+  exports: SHARED,
 })
 export class PlaysModule {}

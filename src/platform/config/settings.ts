@@ -123,6 +123,42 @@ export class Settings {
   @WholeNumber(1)
   LIMIT_VALIDATION_QUEUE = 64;
 
+  @WholeNumber(1)
+  LIMIT_PLAYER_REQUESTS_PER_MINUTE = 1200;
+
+  @WholeNumber(1)
+  LIMIT_PLAYS_PER_MINUTE = 60;
+
+  @WholeNumber(1)
+  LIMIT_SCORES_PER_MINUTE = 60;
+
+  @WholeNumber(1)
+  LIMIT_REPORTS_PER_HOUR = 10;
+
+  @WholeNumber(1)
+  LIMIT_SNAPSHOTS_PER_HOUR = 20;
+
+  @WholeNumber(1)
+  LIMIT_IMAGE_UPLOADS_PER_HOUR = 60;
+
+  @WholeNumber(1)
+  LIMIT_ISSUES_PER_HOUR = 20;
+
+  @WholeNumber(1)
+  LIMIT_ISSUE_CONTEXT_BYTES = 64 * 1024;
+
+  @WholeNumber(1)
+  LIMIT_ISSUE_CONTEXT_DEPTH = 32;
+
+  @WholeNumber(1)
+  LIMIT_IMAGE_BYTES = 5 * MIB;
+
+  @WholeNumber(1)
+  LIMIT_IMAGE_MEGAPIXELS = 50;
+
+  @WholeNumber(1)
+  LIMIT_IMAGE_WAIT_SECONDS = 30;
+
   get isProduction(): boolean {
     return this.NODE_ENV === 'production';
   }

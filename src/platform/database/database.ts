@@ -21,6 +21,17 @@ export class Database {
     return this.manager.query(sql, parameters);
   }
 
+  /** False if a unique constraint already has such a row, where an error would end the transaction. */
+  async insertIfAbsent<Entity extends ObjectLiteral>(
+    entity: EntityTarget<Entity>,
+    row: Entity,
+  ): Promise<boolean> {
+    const insert = this.repository(entity).createQueryBuilder().insert().values(row).orIgnore();
+    return (
+      ((await insert.returning('1').updateEntity(false).execute()).raw as unknown[]).length > 0
+    );
+  }
+
   transaction<Result>(work: () => Promise<Result>): Promise<Result> {
     if (this.current.getStore()) return work();
     return this.dataSource.transaction((manager) => this.current.run(manager, work));

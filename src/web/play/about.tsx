@@ -1,4 +1,4 @@
-import type { Admission } from '../../modules/plays/admission.js';
+import type { Admission } from '../../modules/plays/admission/admission.service.js';
 
 function playerCount({ minPlayers, maxPlayers }: Admission['game']): string {
   if (maxPlayers === 1) return '1 player';

@@ -1,14 +1,14 @@
 import { Controller, Get, Headers, Param, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { GameDocuments } from '../../modules/game-sdk/document/game-documents.js';
-import { AdmissionService } from '../../modules/plays/admission.service.js';
+import { DocumentPassesService } from '../../modules/plays/admission/document-passes.service.js';
 import { AppError } from '../../platform/errors.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
 
 @Controller('frame')
 export class GameDocumentController {
   constructor(
-    private readonly admissions: AdmissionService,
+    private readonly passes: DocumentPassesService,
     private readonly documents: GameDocuments,
   ) {}
 
@@ -26,7 +26,7 @@ export class GameDocumentController {
     if (destination !== undefined && destination !== 'iframe') {
       throw new AppError('forbidden', 'A Game runs only inside its play page. Open that instead.');
     }
-    const { versionId, html } = await this.admissions.openDocument(gameId, pass);
+    const { versionId, html } = await this.passes.open(gameId, pass);
     // The header is a list, and a proxy that compresses puts W/ before each tag.
     const isCurrent = knownTags?.includes(this.documents.etag(versionId));
     const body = isCurrent ? undefined : this.documents.render(await html());

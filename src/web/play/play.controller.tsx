@@ -2,7 +2,7 @@ import { Controller, Get, Param, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
-import { AdmissionService } from '../../modules/plays/admission.service.js';
+import { AdmissionService } from '../../modules/plays/admission/admission.service.js';
 import { GameLinksService } from '../../modules/plays/game-links.service.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Allow } from '../../platform/http/allow.decorator.js';

@@ -1,6 +1,7 @@
 import type { PlayConfig } from '../../browser/play-config.js';
 import type { Account } from '../../modules/accounts/account.entity.js';
-import type { Admission, Preview } from '../../modules/plays/admission.js';
+import type { Admission } from '../../modules/plays/admission/admission.service.js';
+import type { Preview } from '../../modules/plays/admission/play.js';
 import { Layout } from '../layout/layout.js';
 import { About } from './about.js';
 import { Controls } from './controls.js';
@@ -40,13 +41,14 @@ function Head({ admission: { game, preview }, playUrl }: Props) {
 
 export function PlayPage(props: Props) {
   const { admission, account, here, saveLimitBytes } = props;
-  const { game, creatorName, preview, player, documentPath } = admission;
+  const { game, creatorName, preview, player, documentPath, ticket } = admission;
   const { id: gameId, title, orientation } = game;
   const config: PlayConfig = {
     gameId,
     title,
     orientation,
     documentPath,
+    ticket,
     preview,
     player,
     saveLimitBytes,

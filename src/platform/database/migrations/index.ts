@@ -1,5 +1,16 @@
 import { RateLimits1798200000000 } from './1798200000000-rate-limits.js';
 import { AccountsAndGames1798200001000 } from './1798200001000-accounts-and-games.js';
+import { MembersAndPlays1798200002000 } from './1798200002000-members-and-plays.js';
+import { Leaderboards1798200003000 } from './1798200003000-leaderboards.js';
+import { Images1798200004000 } from './1798200004000-images.js';
+import { Saves1798200005000 } from './1798200005000-saves.js';
 
 /** Oldest first. A released migration is never edited. */
-export const MIGRATIONS = [RateLimits1798200000000, AccountsAndGames1798200001000];
+export const MIGRATIONS = [
+  RateLimits1798200000000,
+  AccountsAndGames1798200001000,
+  MembersAndPlays1798200002000,
+  Leaderboards1798200003000,
+  Images1798200004000,
+  Saves1798200005000,
+];

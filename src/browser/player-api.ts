@@ -1,0 +1,91 @@
+/**
+ * The play page's calls to the server. Each is a POST of JSON to `/api/play/PATH`, with the page's
+ * ticket in `X-Play-Ticket`. A refusal is `{ code, message }` with a 4xx status.
+ */
+export interface PlayerApi {
+  /** Once, when the Game loads. `guestId` is random, and the same each time in one browser. */
+  start: Call<{ guestId: string }, Likes>;
+  /** The play's total so far, while it was visible and not paused. */
+  time: Call<{ seconds: number }, Done>;
+  /** A guest gets `forbidden`. */
+  like: Call<{ liked: boolean }, Likes>;
+
+  'boards/list': Call<Done, { boards: Board[] }>;
+  'boards/submit': Call<{ boardId: string; score: number }, Submission>;
+  'boards/top': Call<{ boardId: string; limit?: number }, Standings>;
+  /** `range` entries on each side of the player's. Empty for a player with no entry. */
+  'boards/around-me': Call<{ boardId: string; range?: number }, Standings>;
+  /** After sign-in: records the scores of the guest play that had this ticket. */
+  'boards/adopt': Call<{ guestTicket: string }, { adopted: number }>;
+
+  /** `sent` is false in a preview, where nothing is stored. */
+  'reports/send': Call<NewReport, { sent: boolean }>;
+  'reports/mine': Call<Done, { reports: OwnReport[] }>;
+
+  /** Only for the owner or a tester. PNG, JPEG or WebP, from 320x180, within the request limit. */
+  snapshot: Call<{ imageBase64: string }, { accepted: boolean }>;
+}
+
+export interface Call<Request, Response> {
+  request: Request;
+  response: Response;
+}
+
+export type Done = Record<string, never>;
+export type RequestOf<Path extends keyof PlayerApi> = PlayerApi[Path]['request'];
+export type ResponseOf<Path extends keyof PlayerApi> = PlayerApi[Path]['response'];
+
+export interface Likes {
+  likes: number;
+  liked: boolean;
+}
+
+export interface Board {
+  boardId: string;
+  name: string;
+  sort: 'asc' | 'desc';
+  period: 'alltime' | 'weekly' | 'daily';
+}
+
+export interface BoardEntry {
+  rank: number;
+  score: number;
+  playerId: string;
+  displayName: string;
+  isMe: boolean;
+}
+
+export interface Standings {
+  entries: BoardEntry[];
+  /** Entries in the current period. */
+  total: number;
+}
+
+export interface Submission {
+  /** The player's best in this period. For a guest, their best in this play. */
+  best: number;
+  isNewBest: boolean;
+  /** The rank of `best`. For a guest, the rank that it would take. */
+  rank: number;
+  /** False for a guest, whose score waits for them to sign in. */
+  recorded: boolean;
+}
+
+export type ReportCategory = 'bug' | 'performance' | 'content' | 'feedback' | 'other';
+
+export interface NewReport {
+  category: ReportCategory;
+  /** 1 to 2,000 characters. */
+  description: string;
+  viewport: { width: number; height: number };
+  /** The Game's latest uncaught errors: at most 10, of 500 characters each. */
+  errors: { message: string; line?: number }[];
+}
+
+export interface OwnReport {
+  category: ReportCategory;
+  description: string;
+  status: 'open' | 'acknowledged' | 'resolved' | 'dismissed';
+  creatorNote: string | null;
+  createdAt: string;
+}

@@ -1,0 +1,35 @@
+import { Injectable } from '@nestjs/common';
+import type { Likes } from '../../../browser/player-api.js';
+import { Database } from '../../../platform/database/database.js';
+import { AppError } from '../../../platform/errors.js';
+import type { Play } from '../admission/play.js';
+import { Like } from './like.entity.js';
+
+@Injectable()
+export class LikesService {
+  constructor(private readonly database: Database) {}
+
+  async count(gameId: string): Promise<number> {
+    const sql = 'SELECT likes FROM like_counts WHERE game_id = $1';
+    return (await this.database.query<{ likes: number }>(sql, [gameId]))[0]?.likes ?? 0;
+  }
+
+  async seenBy({ game, account, preview }: Play): Promise<Likes> {
+    if (preview) return { likes: 0, liked: false };
+    const liked =
+      !!account && (await this.likes.existsBy({ gameId: game.id, accountId: account.id }));
+    return { likes: await this.count(game.id), liked };
+  }
+
+  async set({ game, account, preview }: Play, liked: boolean): Promise<Likes> {
+    if (preview) return { likes: Number(liked), liked };
+    if (!account) throw new AppError('forbidden', 'Sign in to like a Game.');
+    const like = { gameId: game.id, accountId: account.id };
+    await (liked ? this.database.insertIfAbsent(Like, like) : this.likes.delete(like));
+    return { likes: await this.count(game.id), liked };
+  }
+
+  private get likes() {
+    return this.database.repository(Like);
+  }
+}

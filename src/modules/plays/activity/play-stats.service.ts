@@ -1,0 +1,50 @@
+import { Injectable } from '@nestjs/common';
+import { Clock, DAY, utcDay } from '../../../platform/clock.js';
+import { Database } from '../../../platform/database/database.js';
+import { LikesService } from './likes.service.js';
+
+type Totals = Record<
+  'allPlays' | 'accounts' | 'plays' | 'guestPlays' | 'seconds' | 'players' | 'returning',
+  number
+>;
+
+const ratio = (part: number, whole: number, digits: number) =>
+  whole === 0 ? 0 : Number((part / whole).toFixed(digits));
+
+/** docs/live-games.md defines each figure. */
+@Injectable()
+export class PlayStatsService {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly likes: LikesService,
+  ) {}
+
+  async of(gameId: string) {
+    const since = utcDay(this.clock.fromNow(-6 * DAY));
+    const thisWeek = (column: string) =>
+      `coalesce(sum(${column}) FILTER (WHERE day >= $2), 0)::float8`;
+    const [totals] = (await this.database.query<Totals>(
+      `SELECT coalesce(sum(plays), 0)::float8 AS "allPlays", coalesce(sum(new_accounts), 0)::float8 AS accounts,
+         ${thisWeek('plays')} AS plays, ${thisWeek('guest_plays')} AS "guestPlays",
+         ${thisWeek('seconds')} AS seconds, ${thisWeek('last_seen')} AS players,
+         ${thisWeek('last_seen_returning')} AS "returning"
+       FROM game_days WHERE game_id = $1`,
+      [gameId, since],
+    )) as [Totals];
+    return {
+      playCount: totals.allPlays,
+      uniquePlayers: totals.accounts,
+      metrics: {
+        since,
+        plays7d: totals.plays,
+        guestPlays7d: totals.guestPlays,
+        uniquePlayers7d: totals.players,
+        totalSeconds7d: totals.seconds,
+        averageSeconds7d: ratio(totals.seconds, totals.plays, 1),
+        returnRate7d: ratio(totals.returning, totals.players, 3),
+        likes: await this.likes.count(gameId),
+      },
+    };
+  }
+}

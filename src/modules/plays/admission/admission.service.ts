@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Clock, DAY } from '../../../platform/clock.js';
+import { AppError } from '../../../platform/errors.js';
+import { Signer } from '../../../platform/signer.js';
+import type { Account } from '../../accounts/account.entity.js';
+import { GamesService } from '../../games/games.service.js';
+import { StagedChangesService } from '../../versions/staged-changes.service.js';
+import { VersionsService } from '../../versions/versions.service.js';
+import { TEST_LINK } from '../game-links.service.js';
+import { DocumentPassesService } from './document-passes.service.js';
+import { deadLink, PlayRuleService } from './play-rule.service.js';
+import { PlayTicketsService } from './play-tickets.service.js';
+import type { Play } from './play.js';
+import { PlayerIdsService } from './player-ids.service.js';
+
+export interface PageRequest {
+  slug: string;
+  account: Account | null;
+  staged: boolean;
+  testToken?: string;
+}
+
+/** All that a play page needs. In a staged preview, `game` has the staged metadata laid over it. */
+export interface Admission extends Play {
+  creatorName: string;
+  documentPath: string;
+  /** What the page shows to the player API. */
+  ticket: string;
+}
+
+/** Opens the play page. It writes nothing: a play is recorded when the page says that it began. */
+@Injectable()
+export class AdmissionService {
+  constructor(
+    private readonly clock: Clock,
+    private readonly signer: Signer,
+    private readonly games: GamesService,
+    private readonly versions: VersionsService,
+    private readonly stagedChanges: StagedChangesService,
+    private readonly rule: PlayRuleService,
+    private readonly playerIds: PlayerIdsService,
+    private readonly passes: DocumentPassesService,
+    private readonly tickets: PlayTicketsService,
+  ) {}
+
+  async openPage(request: PageRequest): Promise<Admission | { movedTo: string }> {
+    const admission =
+      request.testToken === undefined
+        ? await this.admitVisitor(request)
+        : await this.admitTester(request.testToken);
+    return admission.game.slug === request.slug ? admission : { movedTo: admission.game.slug };
+  }
+
+  private async admitVisitor({ slug, account, staged }: PageRequest): Promise<Admission> {
+    const found = await this.games.findByAddress(slug);
+    const preview = staged ? 'staged' : found?.status === 'draft' ? 'draft' : null;
+    const { game, owner } = await this.rule.enforce(found, { account, preview });
+    const change = staged ? await this.stagedChanges.find(game.id) : null;
+    if (staged && !change) {
+      throw new AppError(
+        'not_found',
+        'This Game has no staged version. Remove ?version=staged to play the live one.',
+      );
+    }
+    const { id: versionId } = change?.version ?? (await this.versions.live(game.id));
+    const player = this.playerIds.playerOf(game.id, account);
+    // To the day, so that a member's document keeps one URL and stays in the browser's cache.
+    const expiresAt = new Date((Math.floor(this.clock.now().getTime() / DAY) + 7) * DAY);
+    return this.admit(
+      { game: { ...game, ...change?.metadata }, versionId, preview, player, account },
+      owner,
+      expiresAt,
+    );
+  }
+
+  private async admitTester(token: string): Promise<Admission> {
+    const grant = this.signer.verify(TEST_LINK, token);
+    if (!grant) throw deadLink();
+    const { gameId, versionId, credentialId } = grant;
+    const tester = { account: null, preview: 'test', credentialId } as const;
+    const { game, owner } = await this.rule.enforce(await this.games.findById(gameId), tester);
+    if (!(await this.versions.find(gameId, versionId))) throw deadLink();
+    const change = grant.staged ? await this.stagedChanges.find(gameId) : null;
+    // Whatever has been staged since, with HTML of its own, is not this link's to show.
+    const isStillStaged = (change?.version?.id ?? versionId) === versionId;
+    const player = {
+      id: this.playerIds.anonymousId(gameId, token),
+      displayName: 'Tester',
+      isGuest: false,
+    };
+    const shown = { ...game, ...(isStillStaged && change?.metadata) };
+    return this.admit(
+      { ...tester, game: shown, versionId, player },
+      owner,
+      new Date(grant.expiresAt),
+    );
+  }
+
+  private admit(
+    visit: Omit<Play, 'id' | 'openedAt'> & { credentialId?: string },
+    owner: Account,
+    expiresAt: Date,
+  ): Admission {
+    const { credentialId, ...rest } = visit;
+    const play = { ...rest, id: randomUUID(), openedAt: this.clock.now() };
+    return {
+      ...play,
+      creatorName: owner.displayName,
+      documentPath: this.passes.pathFor(play, credentialId, expiresAt),
+      ticket: this.tickets.issue(play, credentialId, expiresAt),
+    };
+  }
+}

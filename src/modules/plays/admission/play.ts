@@ -1,0 +1,25 @@
+import type { Account } from '../../accounts/account.entity.js';
+import type { Game } from '../../games/game.entity.js';
+
+/** Why a play is not a real one. A preview uses scratch data and counts in no statistics. */
+export type Preview = 'draft' | 'staged' | 'test';
+
+/** A person as a Game sees them. */
+export interface Player {
+  /** Differs from Game to Game, so that Creators cannot follow a person around. Guests share one. */
+  id: string;
+  displayName: string;
+  isGuest: boolean;
+}
+
+/** One person's visit to a play page. */
+export interface Play {
+  id: string;
+  game: Game;
+  versionId: string;
+  preview: Preview | null;
+  player: Player;
+  /** Null for a guest, and for a tester. */
+  account: Account | null;
+  openedAt: Date;
+}
