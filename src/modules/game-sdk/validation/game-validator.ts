@@ -34,17 +34,12 @@ export class GameValidator implements OnApplicationShutdown {
       servedOverHttps: /^https:/i.test(settings.PUBLIC_URL),
       sdkMembers: SDK_MEMBERS,
     };
-    const memory = settings.LIMIT_VALIDATION_MEMORY_MIB;
     this.pool = new Piscina({
       filename: packageFile('dist/src/modules/game-sdk/validation/validation.worker.js'),
       minThreads: 1,
       maxThreads: VALIDATION_THREADS,
       idleTimeout: 60_000,
-      resourceLimits: {
-        maxOldGenerationSizeMb: memory,
-        // Room for a whole syntax tree, which otherwise is copied over and over as it grows.
-        maxYoungGenerationSizeMb: Math.ceil(memory / 4),
-      },
+      resourceLimits: { maxOldGenerationSizeMb: settings.LIMIT_VALIDATION_MEMORY_MIB },
     });
   }
 

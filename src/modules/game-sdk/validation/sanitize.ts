@@ -7,8 +7,18 @@ const REMOVED_META = new Map([
   ['content-security-policy', 'a meta Content-Security-Policy: the sandbox sets the policy'],
 ]);
 
-/** Whether tags may be removed from this text. It can err only towards yes. */
-export const mayShrink = (html: string): boolean => /<base[\s/>]|http-equiv/i.test(html);
+const REMOVABLE_TAG =
+  /<(?:base|meta)(?=[\s/>])((?:[^<>"']*(?:"[^<>"]*"|'[^<>']*')){0,50}[^<>"']*>)?/gi;
+
+/** The most that removing tags could save, so that a file far too large needs no parsing. */
+export function removableBytes(html: string): number {
+  let bytes = 0;
+  for (const [tag, plainEnd] of html.matchAll(REMOVABLE_TAG)) {
+    if (plainEnd === undefined) return Infinity;
+    bytes += Buffer.byteLength(tag);
+  }
+  return bytes;
+}
 
 /** Drops byte-order marks, and replaces what UTF-8 cannot hold. */
 export function cleanEncoding(input: string, { findings }: Review): string {

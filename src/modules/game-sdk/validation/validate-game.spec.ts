@@ -88,6 +88,7 @@ describe('limits', () => {
 
   it('measures what is left after sanitizing', () => {
     expect(check(`\uFEFF${html}<base href="/">`, { maxBytes }).ok).toBe(true);
+    expect(check(`${html}<base href="a>${'b'.repeat(99)}">`, { maxBytes }).ok).toBe(true);
     expect(check(`${html}<base href="/">.`, { maxBytes }).ok).toBe(false);
   });
 

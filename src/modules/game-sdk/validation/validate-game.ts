@@ -6,7 +6,7 @@ import type { Markup } from './markup/scan-markup.js';
 import type { ValidationReport } from './report.js';
 import type { Review } from './review.js';
 import type { ValidationRules } from './rules.js';
-import { cleanEncoding, mayShrink, removeHostileTags } from './sanitize.js';
+import { cleanEncoding, removableBytes, removeHostileTags } from './sanitize.js';
 import { checkBrowserApis } from './scripts/check-browser-apis.js';
 import { checkSdk } from './scripts/check-sdk.js';
 import { readScripts } from './scripts/read-scripts.js';
@@ -54,7 +54,9 @@ export function validateGame(input: string, rules: ValidationRules): Validation 
   const finish = (sanitized: string) => ({ report: review.findings.report(), sanitized });
 
   const html = cleanEncoding(input, review);
-  if (!mayShrink(html) && !checkSize(html, review)) return finish('');
+  const excess = Buffer.byteLength(html) - rules.maxBytes;
+  const isHopeless = excess > 0 && excess > removableBytes(html);
+  if (isHopeless && !checkSize(html, review)) return finish('');
 
   const { file, markup } = removeHostileTags(html, review);
   if (!checkDepth(file, markup, review) || !checkSize(file.text, review)) return finish('');

@@ -39,7 +39,9 @@ export class ImportMaps {
 
     let position = 0;
     for (const [name, address] of [imports, ...Object.values(scopes)].flatMap(Object.entries)) {
-      position = Math.max(position, map.text.indexOf(JSON.stringify(name), position));
+      // JSON.parse keeps no positions, so find each name a little way past the one before.
+      const ahead = map.text.slice(position, position + 2000);
+      position += Math.max(0, ahead.indexOf(JSON.stringify(name)));
       this.checkEntry(name, address, map.at(position));
     }
   }

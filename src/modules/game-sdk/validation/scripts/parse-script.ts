@@ -9,6 +9,9 @@ export type Goal = 'classic' | 'module' | 'handler';
 // A handler is a function body, and CommonJS is the source type that allows `return` at the top.
 const SOURCE_TYPES = { classic: 'script', module: 'module', handler: 'commonjs' } as const;
 const START_OFFSETS = { start: true };
+// Meriyah skips these as white space and browsers do not, so it is shown one that both refuse.
+const FALSE_SPACE = /[\u0085\u200B\uFFEF]/g;
+const ILLEGAL_CHARACTER = '\u2063';
 
 function reportSyntax(problem: string, offset: number, script: Source, { findings }: Review): void {
   const before = script.text.slice(Math.max(0, offset - 40), offset).replace(/^[^]*\n/, '');
@@ -19,6 +22,7 @@ function reportSyntax(problem: string, offset: number, script: Source, { finding
 }
 
 function advice(problem: string, offset: number, code: string): string {
+  if (/\u2063|2063/.test(problem)) return 'Delete the invisible character there.';
   if (/^Unterminated/.test(problem) && !code.includes('\n', offset)) {
     return 'Close it. If it holds </script>, which ends a script even in a string, write <\\/script>.';
   }
@@ -37,7 +41,7 @@ export function parseScript(
   review: Review,
 ): ESTree.Program | undefined {
   try {
-    return parse(script.text, {
+    return parse(script.text.replace(FALSE_SPACE, ILLEGAL_CHARACTER), {
       sourceType: SOURCE_TYPES[goal],
       webcompat: true,
       lexical: true,

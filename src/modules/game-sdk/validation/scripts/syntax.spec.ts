@@ -9,7 +9,7 @@ describe('syntax', () => {
     'class A { static #n = 1n; static { A.#n ||= #n in A } }',
     '{ using file = open2() }',
     '/(?i:a)b|(?<n>c)|(?<n>d)/; /[\\p{L}--[a-z]]/v; /]{/',
-    's = "\0\x01\x7f"; t = "<\\/script>"',
+    'var top; s = "\u200B\0\x01\x7f"; t = "<\\/script>"',
   ])('accepts %j', (code) => {
     expect(found(script(code))).toEqual([]);
   });
@@ -25,6 +25,8 @@ describe('syntax', () => {
     ['r = /a/gg', 'flag'],
     ['let speed: number = 1', 'let speed: number'],
     ['@sealed class A {}', '@sealed'],
+    ['let a\u200B = 1', 'invisible'],
+    ['function location() {}', 'declared by the browser'],
     ['let top = 0', 'declared by the browser'],
   ])('refuses %j', (code, advice) => {
     expect(check(script(code)).errors).toEqual([

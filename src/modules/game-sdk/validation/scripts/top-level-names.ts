@@ -4,46 +4,49 @@ import type { Review } from '../review.js';
 import type { Source } from '../source.js';
 import { forEachBinding } from './scope.js';
 
-// The properties of a window that cannot be redefined.
-const BROWSER_NAMES = ['window', 'document', 'location', 'top'];
+// The properties of a window that cannot be redefined. Only `var` may name one again.
+const BROWSER_NAMES = new Set('window document location top undefined NaN Infinity'.split(' '));
 
-function declaredBy(statement: ESTree.Node): { patterns: (ESTree.Node | null)[]; isVar: boolean } {
+type Kind = 'var' | 'function' | 'lexical';
+
+function declaredBy(statement: ESTree.Node): [Kind, ESTree.Node | null][] {
   switch (statement.type) {
     case 'VariableDeclaration':
-      return {
-        patterns: statement.declarations.map(({ id }) => id),
-        isVar: statement.kind === 'var',
-      };
+      return statement.declarations.map(({ id }) => [
+        statement.kind === 'var' ? 'var' : 'lexical',
+        id,
+      ]);
     case 'FunctionDeclaration':
+      return [['function', statement.id]];
     case 'ClassDeclaration':
-      return { patterns: [statement.id], isVar: statement.type === 'FunctionDeclaration' };
+      return [['lexical', statement.id]];
     default:
-      return { patterns: [], isVar: false };
+      return [];
   }
 }
 
 /** Classic scripts share one top level, so two that are sound alone can clash as a SyntaxError. */
 export class TopLevelNames {
-  private readonly wasVar = new Map(BROWSER_NAMES.map((name) => [name, true]));
+  private readonly kinds = new Map<string, Kind>();
 
   constructor(private readonly review: Review) {}
 
   add(program: ESTree.Program, script: Source): void {
-    for (const statement of program.body) {
-      const { patterns, isVar } = declaredBy(statement);
-      for (const pattern of patterns) {
-        forEachBinding(pattern, undefined, (name) => {
-          const earlier = this.wasVar.get(name);
-          if (earlier === undefined) this.wasVar.set(name, isVar);
-          else if (!earlier || !isVar) this.reportClash(name, script, pattern?.start);
-        });
-      }
+    for (const [kind, pattern] of program.body.flatMap(declaredBy)) {
+      forEachBinding(pattern, undefined, (name) => {
+        const owner = this.claim(name, kind);
+        if (!owner) return;
+        const message = `Syntax error: ${quote(name)} is already declared by ${owner}, so none of this script runs. Rename it.`;
+        this.review.findings.add('script_syntax', message, script.at(pattern?.start));
+      });
     }
   }
 
-  private reportClash(name: string, script: Source, offset: number | undefined): void {
-    const owner = BROWSER_NAMES.includes(name) ? 'the browser' : 'an earlier script';
-    const message = `Syntax error: ${quote(name)} is already declared by ${owner}, so none of this script runs. Rename it.`;
-    this.review.findings.add('script_syntax', message, script.at(offset));
+  /** Returns who holds the name, if it cannot be declared again. */
+  private claim(name: string, kind: Kind): string | undefined {
+    if (BROWSER_NAMES.has(name)) return kind === 'var' ? undefined : 'the browser';
+    const earlier = this.kinds.get(name);
+    if (!earlier) this.kinds.set(name, kind);
+    return earlier && [earlier, kind].includes('lexical') ? 'an earlier script' : undefined;
   }
 }
