@@ -16,6 +16,8 @@ import { PlayRecord } from './src/modules/plays/activity/play-record.entity.js';
 import { LEADERBOARD_ENTITIES } from './src/modules/leaderboards/entities.js';
 import { IMAGE_ENTITIES } from './src/modules/images/entities.js';
 import { SAVE_ENTITIES } from './src/modules/saves/entities.js';
+import { Issue } from './src/modules/issues/issue.entity.js';
+import { Report } from './src/modules/reports/report.entity.js';
 import { MIGRATIONS } from './src/platform/database/migrations/index.js';
 import { PostgresNamingStrategy } from './src/platform/database/naming-strategy.js';
 
@@ -40,6 +42,8 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
       GamePlayer,
       Like,
       PlayRecord,
+      Report,
+      Issue,
       ...LEADERBOARD_ENTITIES,
       ...IMAGE_ENTITIES,
       ...SAVE_ENTITIES,

@@ -2,9 +2,11 @@ import { Module } from '@nestjs/common';
 import { AuthModule } from '../modules/auth/auth.module.js';
 import { GameSdkModule } from '../modules/game-sdk/game-sdk.module.js';
 import { ImagesModule } from '../modules/images/images.module.js';
+import { IssuesModule } from '../modules/issues/issues.module.js';
 import { LeaderboardsModule } from '../modules/leaderboards/leaderboards.module.js';
 import { OverviewModule } from '../modules/overview/overview.module.js';
 import { PublishingModule } from '../modules/publishing/publishing.module.js';
+import { ReportsModule } from '../modules/reports/reports.module.js';
 import { SavesModule } from '../modules/saves/saves.module.js';
 
 /** Both roles load every feature: the API finds their tools, and the worker their chores. */
@@ -13,9 +15,11 @@ import { SavesModule } from '../modules/saves/saves.module.js';
     AuthModule,
     GameSdkModule,
     ImagesModule,
+    IssuesModule,
     LeaderboardsModule,
     OverviewModule,
     PublishingModule,
+    ReportsModule,
     SavesModule,
   ],
 })

@@ -48,3 +48,10 @@ export function uuid() {
   extraKeywords.set(base._def, { format: 'uuid' });
   return base.transform((value) => value.toLowerCase());
 }
+
+export function anyObject() {
+  const base = z.record(z.unknown());
+  extraKeywords.set(base._def, { propertyNames: { type: 'string' }, additionalProperties: {} });
+  // A wrapper, because `describe` would copy the definition that the keywords hang on.
+  return base.readonly();
+}

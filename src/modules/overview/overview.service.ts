@@ -2,10 +2,11 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../mcp/caller.js';
 import type { GameReference } from '../games/game-arguments.js';
 import { OwnershipService } from '../games/ownership.service.js';
+import { PlayStatsService } from '../plays/activity/play-stats.service.js';
 import { GameLinksService } from '../plays/game-links.service.js';
-import { StagedChangesService } from '../versions/staged-changes.service.js';
-import { VersionsService } from '../versions/versions.service.js';
+import { GameFactsService } from './game-facts.service.js';
 import type { GameOverview } from './game-overview.js';
+import type { GameStats } from './game-stats.js';
 
 /** Fields of the contract whose features this server does not have. */
 const EMPTY_FIELDS = {
@@ -15,7 +16,6 @@ const EMPTY_FIELDS = {
   leaderboards: [],
   skus: [],
   monetization: { donations: false, shop: false, economyEnabled: false },
-  memberCount: 0,
   review: null,
 };
 
@@ -23,18 +23,14 @@ const EMPTY_FIELDS = {
 export class OverviewService {
   constructor(
     private readonly ownership: OwnershipService,
-    private readonly versions: VersionsService,
-    private readonly stagedChanges: StagedChangesService,
+    private readonly facts: GameFactsService,
+    private readonly plays: PlayStatsService,
     private readonly links: GameLinksService,
   ) {}
 
   async describe(caller: Caller, reference: GameReference): Promise<GameOverview> {
     const game = await this.ownership.readable(caller.accountId, reference);
-    const [live, versionCount, staged] = await Promise.all([
-      this.versions.live(game.id),
-      this.versions.count(game.id),
-      this.stagedChanges.find(game.id),
-    ]);
+    const { staged, ...facts } = await this.facts.of(game.id);
     return {
       gameId: game.id,
       slug: game.slug,
@@ -47,12 +43,23 @@ export class OverviewService {
       minPlayers: game.minPlayers,
       maxPlayers: game.maxPlayers,
       accessMode: game.accessMode,
-      sdkVersion: live.sdkVersion,
-      currentVersionId: live.id,
-      versionCount,
-      ...this.links.forLive(game, live.id, caller),
-      staged: staged && this.links.forStaged(game, staged, live.id, caller),
+      ...facts,
+      ...this.links.forLive(game, facts.currentVersionId, caller),
+      staged: staged && this.links.forStaged(game, staged, facts.currentVersionId, caller),
       ...EMPTY_FIELDS,
+    };
+  }
+
+  async stats({ accountId }: Caller, reference: GameReference): Promise<GameStats> {
+    const { id: gameId } = await this.ownership.readable(accountId, reference);
+    const { metrics, ...totals } = await this.plays.of(gameId);
+    // This server has no store, so nothing has been bought.
+    return {
+      gameId,
+      ...totals,
+      leaderboards: [],
+      revenue: null,
+      metrics: { ...metrics, purchases7d: 0, donations7d: 0 },
     };
   }
 }

@@ -5,8 +5,7 @@ import { Clock, SECOND } from '../../platform/clock.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Signer } from '../../platform/signer.js';
 import type { Purpose } from '../../platform/signer.js';
-import type { Game } from '../games/game.entity.js';
-import type { Staged } from '../versions/staged-changes.service.js';
+import type { Game, GameMetadata } from '../games/game.entity.js';
 
 export interface TestGrant {
   gameId: string;
@@ -15,6 +14,12 @@ export interface TestGrant {
   staged: boolean;
   credentialId: string;
   expiresAt: number;
+}
+
+export interface StagedSummary {
+  metadata: Partial<GameMetadata>;
+  updatedAt: Date | string;
+  version: { id: string } | null;
 }
 
 export const TEST_LINK: Purpose<TestGrant> = { name: 'test link' };
@@ -53,14 +58,14 @@ export class GameLinksService {
 
   forStaged(
     game: Game,
-    staged: Staged,
+    staged: StagedSummary,
     liveVersionId: string,
     caller: Caller,
   ): z.output<typeof stagedOutput> {
     return {
       hasHtml: staged.version !== null,
       metadata: staged.metadata,
-      updatedAt: staged.updatedAt.toISOString(),
+      updatedAt: new Date(staged.updatedAt).toISOString(),
       previewUrl: `${this.playUrl(game)}?version=staged`,
       ...this.testUrl(game, staged.version?.id ?? liveVersionId, true, caller),
     };

@@ -70,11 +70,6 @@ export class VersionsService {
     return html as Buffer;
   }
 
-  /** Live and archived. */
-  count(gameId: string): Promise<number> {
-    return this.versions.countBy({ gameId, state: Not('staged') });
-  }
-
   async bytesStoredBy(ownerId: string): Promise<number> {
     return (await this.versions.sum('byteSize', { game: { ownerId } })) ?? 0;
   }

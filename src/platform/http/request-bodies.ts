@@ -2,7 +2,11 @@ import { parse as parseForm } from 'node:querystring';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import getRawBody from 'raw-body';
 import { AppError } from '../errors.js';
+import { nestsDeeperThan } from '../nesting.js';
 import { formatBytes } from '../text.js';
+
+/** The validation pipe recurses, and no route takes anything nearly this deep. */
+const DEEPEST_BODY = 16;
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -46,6 +50,11 @@ export function parseBodies(fastify: FastifyInstance, limit: number): void {
     if (request.routeOptions.config.readsOwnBody) return undefined;
     const body = await readBody(request, limit);
     const isForm = request.headers['content-type']?.startsWith('application/x-www-form-urlencoded');
-    return isForm ? { ...parseForm(body.toString()) } : parseJson(body);
+    const parsed = isForm ? { ...parseForm(body.toString()) } : parseJson(body);
+    if (!nestsDeeperThan(parsed, DEEPEST_BODY)) return parsed;
+    throw new AppError(
+      'bad_request',
+      `The request body nests more than ${DEEPEST_BODY} levels deep. Flatten it.`,
+    );
   });
 }

@@ -4,6 +4,7 @@ import { MembersAndPlays1798200002000 } from './1798200002000-members-and-plays.
 import { Leaderboards1798200003000 } from './1798200003000-leaderboards.js';
 import { Images1798200004000 } from './1798200004000-images.js';
 import { Saves1798200005000 } from './1798200005000-saves.js';
+import { ReportsAndIssues1798200006000 } from './1798200006000-reports-and-issues.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -13,4 +14,5 @@ export const MIGRATIONS = [
   Leaderboards1798200003000,
   Images1798200004000,
   Saves1798200005000,
+  ReportsAndIssues1798200006000,
 ];

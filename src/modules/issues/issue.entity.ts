@@ -1,0 +1,39 @@
+import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
+import { Account } from '../accounts/account.entity.js';
+import { Game } from '../games/game.entity.js';
+
+/** An agent's report about the server itself. Its text is stored with secrets already redacted. */
+@Entity('issues')
+export class Issue {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Index()
+  @Column('uuid', { nullable: true })
+  @ForeignKey(() => Account, { onDelete: 'SET NULL' })
+  accountId!: string | null;
+
+  @Index()
+  @Column('uuid', { nullable: true })
+  @ForeignKey(() => Game, { onDelete: 'SET NULL' })
+  gameId!: string | null;
+
+  @Column('text')
+  category!: string;
+
+  @Column('text', { nullable: true })
+  severity!: string | null;
+
+  @Column('text')
+  title!: string;
+
+  @Column('text')
+  body!: string;
+
+  /** JSON. Not `jsonb`, which refuses the NULs that a bug report may well be about. */
+  @Column('text', { nullable: true })
+  context!: string | null;
+
+  @Column('timestamptz')
+  createdAt!: Date;
+}

@@ -1,0 +1,81 @@
+const REDACTED = '[redacted]';
+
+/** Matched against a name in lower case with no punctuation, so that every case style is covered. */
+const SECRET_NAME =
+  /pass(word|wd|phrase)|secret|(api|access|private|signing|encryption|license|account)key|authorization|credential|cookie|(token|pwd|jwt|bearer|signature|sessionid)$|^(auth|pass|session|sig|otp)$/;
+
+const isSecretName = (name: string) =>
+  SECRET_NAME.test(name.toLowerCase().replace(/[^a-z0-9]/g, ''));
+
+/** Each keeps its first group, if it has one, and loses the rest. */
+const SECRET_SHAPES = [
+  // To the end of the text, if the key was cut off.
+  /()-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]{0,50}-----|$)/g,
+  /()miradock_mcp_[0-9a-f]{8,}/gi,
+  // A test link, and a preview's document.
+  /([?&]test=|\/frame\/[0-9a-f-]{36}\/)[\w.-]{16,}/g,
+  /()(?<![\w-])eyJ[\w-]{4,}\.[\w-]{2,}\.[\w-]*/g,
+  /(\b(?:authorization|cookie)\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?)[^\r\n"'\\]+/gi,
+  // With a digit, or long, so that "a bearer credential" stays readable.
+  /(\bBearer[ \t]{1,8})(?:[\w.~+/=-]{20,}|(?=[\w.~+/=-]{0,20}\d)[\w.~+/=-]{6,})/gi,
+  /(:\/\/[^\s:/@]{0,256}:)[^\s/]{1,256}(?=@)/g,
+  // Stripe, OpenAI, Anthropic, GitHub, GitLab, Slack, npm, Hugging Face, SendGrid, Google and AWS.
+  /()\b(?:[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-)[\w-]{8,}/g,
+  /()\b(?:sk-|npm_|hf_|AIza|ya29\.|GOCSPX-|SG\.)(?=[\w.-]{0,64}[A-Z\d])[\w.-]{16,}/g,
+  /()\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g,
+  /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]+/g,
+];
+
+/** The name in `name=`, `name: ` or `"name": `, with any quotes escaped once more. */
+const ASSIGNED_NAME = /(?<![\w-])([\w-]{1,64})\\?["']?[ \t]{0,8}[:=][ \t]{0,8}/g;
+const ASSIGNED_VALUE = /\\".*?\\"|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|[^\s&]+/y;
+
+export function redactText(text: string): string {
+  return redactAssignments(
+    SECRET_SHAPES.reduce((rest, shape) => rest.replace(shape, `$1${REDACTED}`), text),
+  );
+}
+
+/** Call it only on a value whose depth is known to be small. */
+export function redactValue(value: unknown): unknown {
+  if (typeof value === 'string') return redactText(value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) {
+    // A header or setting as a [name, value] pair.
+    return value.length === 2 && namesSecret(value[0])
+      ? [value[0], REDACTED]
+      : value.map(redactValue);
+  }
+  const { name, key } = value as Record<string, unknown>;
+  const isSecretPair = namesSecret(name) || namesSecret(key);
+  return Object.fromEntries(
+    Object.entries(value).map(([member, held]) => [
+      redactText(member),
+      isSecretName(member) || (isSecretPair && member === 'value') ? REDACTED : redactValue(held),
+    ]),
+  );
+}
+
+function namesSecret(name: unknown): boolean {
+  return (
+    typeof name === 'string' &&
+    /^[\w-]{1,32}$/.test(name) &&
+    isSecretName(name) &&
+    redactText(name) === name
+  );
+}
+
+// Not one pattern for name and value: a harmless name's value may hold a secret's name in turn.
+function redactAssignments(text: string): string {
+  let result = '';
+  let copied = 0;
+  for (const { 0: assignment, 1: name = '', index } of text.matchAll(ASSIGNED_NAME)) {
+    if (index < copied || !isSecretName(name)) continue;
+    const start = (ASSIGNED_VALUE.lastIndex = index + assignment.length);
+    const value = ASSIGNED_VALUE.exec(text)?.[0];
+    if (value === undefined || /^\W{0,2}\[redacted]/.test(value)) continue;
+    result += text.slice(copied, start) + REDACTED;
+    copied = start + value.length;
+  }
+  return result + text.slice(copied);
+}

@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { NewReport, OwnReport } from '../../browser/player-api.js';
+import { Clock } from '../../platform/clock.js';
+import { Database } from '../../platform/database/database.js';
+import { AppError } from '../../platform/errors.js';
+import { toStorable } from '../../platform/text.js';
+import type { GameReference } from '../games/game-arguments.js';
+import { OwnershipService } from '../games/ownership.service.js';
+import type { Play } from '../plays/admission/play.js';
+import { VersionsService } from '../versions/versions.service.js';
+import { Report } from './report.entity.js';
+import type { ReportStatus } from './report.entity.js';
+import { technicalDetails } from './technical-details.js';
+
+const MOST_OWN_REPORTS = 20;
+
+@Injectable()
+export class ReportsService {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly ownership: OwnershipService,
+    private readonly versions: VersionsService,
+  ) {}
+
+  /** False for a preview, whose reports are only a rehearsal. */
+  async file(play: Play, report: NewReport, userAgent: string | undefined): Promise<boolean> {
+    if (play.preview) return false;
+    await this.reports.insert({
+      id: randomUUID(),
+      gameId: play.game.id,
+      versionId: play.versionId,
+      reporterId: play.account?.id ?? null,
+      byGuest: !play.account,
+      category: report.category,
+      description: toStorable(report.description),
+      technicalDetails: technicalDetails(report, userAgent, play),
+      status: 'open',
+      createdAt: this.clock.now(),
+    });
+    return true;
+  }
+
+  async filedBy({ game, account, preview }: Play): Promise<OwnReport[]> {
+    if (!account || preview) return [];
+    const reports = await this.reports.find({
+      where: { gameId: game.id, reporterId: account.id },
+      order: { createdAt: 'DESC' },
+      take: MOST_OWN_REPORTS,
+    });
+    return reports.map(({ category, description, status, creatorNote, createdAt }) => ({
+      category,
+      description,
+      status,
+      creatorNote,
+      createdAt: createdAt.toISOString(),
+    }));
+  }
+
+  /** Newest first, with nothing that tells who reported. */
+  async listForCreator(
+    ownerId: string,
+    reference: GameReference,
+    filter: { status?: ReportStatus; limit: number },
+  ) {
+    const game = await this.ownership.readable(ownerId, reference);
+    const live = await this.versions.live(game.id);
+    const [reports, total] = await this.reports.findAndCount({
+      where: { gameId: game.id, ...(filter.status && { status: filter.status }) },
+      order: { createdAt: 'DESC' },
+      take: filter.limit,
+    });
+    return {
+      game,
+      total,
+      reports: reports.map((report) => ({
+        reportId: report.id,
+        category: report.category,
+        status: report.status,
+        description: report.description,
+        reporter: report.byGuest ? ('a guest' as const) : ('a Player' as const),
+        versionId: report.versionId,
+        isCurrentVersion: report.versionId === live.id,
+        technicalDetails: report.technicalDetails,
+        creatorNote: report.creatorNote,
+        createdAt: report.createdAt.toISOString(),
+      })),
+    };
+  }
+
+  /** A note that is left out is kept, and a blank one is removed. */
+  async review(ownerId: string, reportId: string, status: ReportStatus, note: string | undefined) {
+    const report = await this.reports.findOneBy({ id: reportId });
+    if (!report) {
+      throw new AppError(
+        'not_found',
+        `No report has the id ${reportId}. Take a reportId from get_game_reports.`,
+      );
+    }
+    await this.ownership.changeable(ownerId, { gameId: report.gameId });
+    const changes = { status, ...(note !== undefined && { creatorNote: note.trim() || null }) };
+    await this.reports.update(reportId, changes);
+    return { reportId, gameId: report.gameId, creatorNote: report.creatorNote, ...changes };
+  }
+
+  private get reports() {
+    return this.database.repository(Report);
+  }
+}
