@@ -15,7 +15,7 @@ import { Like } from './src/modules/plays/activity/like.entity.js';
 import { PlayRecord } from './src/modules/plays/activity/play-record.entity.js';
 import { LEADERBOARD_ENTITIES } from './src/modules/leaderboards/entities.js';
 import { IMAGE_ENTITIES } from './src/modules/images/entities.js';
-import { SAVE_ENTITIES } from './src/modules/saves/entities.js';
+import { Save } from './src/modules/saves/save.entity.js';
 import { Issue } from './src/modules/issues/issue.entity.js';
 import { Report } from './src/modules/reports/report.entity.js';
 import { MIGRATIONS } from './src/platform/database/migrations/index.js';
@@ -46,7 +46,7 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
       Issue,
       ...LEADERBOARD_ENTITIES,
       ...IMAGE_ENTITIES,
-      ...SAVE_ENTITIES,
+      Save,
     ],
     migrations: MIGRATIONS,
     migrationsTableName: 'schema_migrations',

@@ -1,14 +1,19 @@
 /**
  * The play page's calls to the server. Each is a POST of JSON to `/api/play/PATH`, with the page's
- * ticket in `X-Play-Ticket`. A refusal is `{ code, message }` with a 4xx status.
+ * ticket in `X-Play-Ticket`. A refusal is `{ code, message }` with a 4xx status. From
+ * `start` or `time`, `forbidden`, `not_found` and `unauthorized` mean that the play is over.
  */
 export interface PlayerApi {
   /** Once, when the Game loads. `guestId` is random, and the same each time in one browser. */
   start: Call<{ guestId: string }, Likes>;
   /** The play's total so far, while it was visible and not paused. */
   time: Call<{ seconds: number }, Done>;
-  /** A guest gets `forbidden`. */
+  /** A guest gets `permission_denied`. */
   like: Call<{ liked: boolean }, Likes>;
+
+  /** For a signed-in player, outside a preview. Date each write after `now`. */
+  'saves/load': Call<Done, { entries: SavedEntry[]; now: number }>;
+  'saves/write': Call<{ changes: SavedEntry[] }, Done>;
 
   'boards/list': Call<Done, { boards: Board[] }>;
   'boards/submit': Call<{ boardId: string; score: number }, Submission>;
@@ -39,6 +44,9 @@ export interface Likes {
   likes: number;
   liked: boolean;
 }
+
+/** A null value is a removal. The later write of a key wins, and 0 only fills a gap. */
+export type SavedEntry = [key: string, value: string | null, writtenAt: number];
 
 export interface Board {
   boardId: string;

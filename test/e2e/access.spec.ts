@@ -45,8 +45,9 @@ async function enter(visitor, url = playUrl) {
   const doors = async () => {
     const answers = [await visitor.get(url), await document()];
     for (const path of playerApis) answers.push(await play.attempt(path));
-    // An empty body is invalid for most APIs, which only a caller who got in is told.
-    return [...new Set(answers.map(({ status }) => (status === 422 ? 200 : status)))];
+    // Only a caller who got in is told that the body is wrong, or that a call needs an account.
+    const gotIn = ({ body }) => ['validation_error', 'permission_denied'].includes(body?.code);
+    return [...new Set(answers.map((answer) => (gotIn(answer) ? 200 : answer.status)))];
   };
   return { ...play, doors, label: async () => /<h1>(.*?)<\/h1>/.exec((await document()).text)[1] };
 }

@@ -1,4 +1,7 @@
 import { Module } from '@nestjs/common';
+import { PlaysModule } from '../plays/plays.module.js';
+import { SavesController } from './saves.controller.js';
+import { SavesService } from './saves.service.js';
 
-@Module({})
+@Module({ imports: [PlaysModule], controllers: [SavesController], providers: [SavesService] })
 export class SavesModule {}

@@ -43,18 +43,22 @@ export function parseJson(body: Buffer): unknown {
   }
 }
 
+/** Reads a form, or else JSON. */
+export async function readParsedBody(request: FastifyRequest, limit: number): Promise<unknown> {
+  const body = await readBody(request, limit);
+  const isForm = request.headers['content-type']?.startsWith('application/x-www-form-urlencoded');
+  const parsed = isForm ? { ...parseForm(body.toString()) } : parseJson(body);
+  if (!nestsDeeperThan(parsed, DEEPEST_BODY)) return parsed;
+  throw new AppError(
+    'bad_request',
+    `The request body nests more than ${DEEPEST_BODY} levels deep. Flatten it.`,
+  );
+}
+
 /** Replaces Fastify's parsers, which would read every body before any guard has run. */
 export function parseBodies(fastify: FastifyInstance, limit: number): void {
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser('*', async (request: FastifyRequest) => {
-    if (request.routeOptions.config.readsOwnBody) return undefined;
-    const body = await readBody(request, limit);
-    const isForm = request.headers['content-type']?.startsWith('application/x-www-form-urlencoded');
-    const parsed = isForm ? { ...parseForm(body.toString()) } : parseJson(body);
-    if (!nestsDeeperThan(parsed, DEEPEST_BODY)) return parsed;
-    throw new AppError(
-      'bad_request',
-      `The request body nests more than ${DEEPEST_BODY} levels deep. Flatten it.`,
-    );
-  });
+  fastify.addContentTypeParser('*', async (request: FastifyRequest) =>
+    request.routeOptions.config.readsOwnBody ? undefined : readParsedBody(request, limit),
+  );
 }

@@ -23,7 +23,7 @@ export class LikesService {
 
   async set({ game, account, preview }: Play, liked: boolean): Promise<Likes> {
     if (preview) return { likes: Number(liked), liked };
-    if (!account) throw new AppError('forbidden', 'Sign in to like a Game.');
+    if (!account) throw new AppError('permission_denied', 'Sign in to like a Game.');
     const like = { gameId: game.id, accountId: account.id };
     await (liked ? this.database.insertIfAbsent(Like, like) : this.likes.delete(like));
     return { likes: await this.count(game.id), liked };

@@ -1,0 +1,30 @@
+import type { SavedEntry } from '../../browser/player-api.js';
+
+/** Removals are remembered, so that a late write cannot undo one, but only this many bytes of them. */
+const REMOVALS_BYTES = 32 * 1024;
+const BYTES_PER_REMOVAL = 32;
+
+/** What counts against the quota, as the play page counts it. */
+export function savedBytes(entries: SavedEntry[]): number {
+  return entries.reduce(
+    (sum, [key, value]) =>
+      value === null ? sum : sum + Buffer.byteLength(key) + Buffer.byteLength(value),
+    0,
+  );
+}
+
+/** For each key, the later write wins, whatever order the writes arrive in. */
+export function mergeSaves(stored: SavedEntry[], changes: SavedEntry[]): SavedEntry[] {
+  const latest = new Map(stored.map((entry) => [entry[0], entry]));
+  for (const change of changes) {
+    const [key, , writtenAt] = change;
+    if (writtenAt > (latest.get(key)?.[2] ?? -1)) latest.set(key, change);
+  }
+  const entries = [...latest.values()];
+  const removals = entries.filter(([, value]) => value === null).sort((a, b) => b[2] - a[2]);
+  let room = REMOVALS_BYTES;
+  return [
+    ...entries.filter(([, value]) => value !== null),
+    ...removals.filter(([key]) => (room -= key.length + BYTES_PER_REMOVAL) >= 0),
+  ];
+}

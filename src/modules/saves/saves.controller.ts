@@ -1,0 +1,48 @@
+import { Body, HttpCode, Post } from '@nestjs/common';
+import { ValidateBy } from 'class-validator';
+import type { Done, RequestOf, ResponseOf, SavedEntry } from '../../browser/player-api.js';
+import { LargeBody } from '../../platform/http/large-body.js';
+import type { Play } from '../plays/admission/play.js';
+import { CurrentPlay, PlayerApi } from '../plays/player-api.js';
+import { SavesService } from './saves.service.js';
+
+function isEntry(entry: unknown): boolean {
+  if (!Array.isArray(entry) || entry.length !== 3) return false;
+  const [key, value, writtenAt] = entry as unknown[];
+  return (
+    typeof key === 'string' &&
+    (value === null || typeof value === 'string') &&
+    Number.isSafeInteger(writtenAt)
+  );
+}
+
+class WriteBody implements RequestOf<'saves/write'> {
+  @ValidateBy(
+    {
+      name: 'entries',
+      validator: { validate: (changes) => Array.isArray(changes) && changes.every(isEntry) },
+    },
+    { message: 'changes must be a list of [key, value or null, time in milliseconds].' },
+  )
+  changes!: SavedEntry[];
+}
+
+@PlayerApi('saves')
+export class SavesController {
+  constructor(private readonly saves: SavesService) {}
+
+  @Post('load')
+  @HttpCode(200)
+  load(@CurrentPlay() play: Play): Promise<ResponseOf<'saves/load'>> {
+    return this.saves.load(play);
+  }
+
+  // Escaped as JSON, a full set of saves is several times its own size.
+  @Post('write')
+  @HttpCode(200)
+  @LargeBody()
+  async write(@CurrentPlay() play: Play, @Body() { changes }: WriteBody): Promise<Done> {
+    await this.saves.write(play, changes);
+    return {};
+  }
+}
