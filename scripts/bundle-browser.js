@@ -7,6 +7,7 @@ await build({
   },
   outdir: 'dist/browser',
   bundle: true,
+  inject: ['src/browser/built-ins.ts'],
   minify: true,
   target: ['chrome100', 'firefox100', 'safari15.4'],
   // The runtime is injected on one line, and a template literal could hold a line break.
