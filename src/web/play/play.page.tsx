@@ -26,6 +26,7 @@ function Head({ admission: { game, preview }, playUrl }: Props) {
   return (
     <>
       <link rel="stylesheet" href="/assets/play.css" />
+      <link rel="stylesheet" href="/assets/play-stage.css" />
       <script type="module" src="/assets/play.js" />
       <meta property="og:title" content={game.title} />
       {game.description && <meta name="description" content={game.description} />}
