@@ -1,0 +1,143 @@
+import { probeGame, RAW_BRIDGE, usePlayers } from '../support/browser.js';
+
+const LIMIT = 1024 * 1024;
+const site = usePlayers();
+
+const visitCounter = (label = 'visit') =>
+  probeGame(`<script>
+    localStorage.visits = Number(localStorage.visits ?? 0) + 1;
+    show('${label} ' + localStorage.visits);
+  </script>`);
+
+describe('saves', () => {
+  it('survive a reload of the page and a new version', async () => {
+    const game = await site.publish(visitCounter());
+    const play = await site.open(game.playUrl);
+    await play.shows('visit 1');
+    await play.goto(game.playUrl);
+    await play.shows('visit 2');
+    await site.call('update_game', { gameId: game.gameId, html: visitCounter('new') });
+    await play.goto(game.playUrl);
+    await play.shows('new 3');
+  });
+
+  it('keep sessionStorage for the tab, and cookies for the browser', async () => {
+    const game = await site.publish(
+      probeGame(`<script>
+        const before = (sessionStorage.seen ?? 'new tab') + ', ' + (document.cookie || 'no cookie');
+        sessionStorage.seen = 'same tab';
+        document.cookie = 'best=9; max-age=600';
+        show(before);
+      </script>`),
+    );
+    const play = await site.open(game.playUrl);
+    await play.shows('new tab, no cookie');
+    await play.goto(game.playUrl);
+    await play.shows('same tab, best=9');
+    await (await play.newTab(game.playUrl)).shows('new tab, best=9');
+  });
+
+  it.each([
+    ['just before a reload', 'save(); location.reload()'],
+    ['just after a reload begins', 'location.reload(); save()'],
+    ['in beforeunload', 'addEventListener("beforeunload", save); location.reload()'],
+    ['in pagehide', 'addEventListener("pagehide", save); location.reload()'],
+  ])('keep a write made %s', async (_, code) => {
+    const play = await site.play(
+      probeGame(`<script>
+        const save = () => localStorage.setItem('level', 2);
+        show('level ' + (localStorage.level ?? 1));
+        onkeydown = () => { ${code} };
+      </script>`),
+    );
+    await play.shows('level 1');
+    await play.page.keyboard.press('r');
+    await play.shows('level 2');
+  });
+
+  it('keep any text, and forget what was removed', async () => {
+    const play = await site.play(probeGame(''));
+    await play.evaluate(() => {
+      localStorage.cleared = 1;
+      localStorage.clear();
+      for (const key of ['', '__proto__', '\0\ud800</script>', 'gone'])
+        localStorage.setItem(key, key);
+      localStorage.removeItem('gone');
+      return MiraDock.ready();
+    });
+    await play.goto(play.page.url());
+    const kept = await play.evaluate(() => [
+      localStorage.length,
+      ['', '__proto__', '\0\ud800</script>'].every((key) => localStorage.getItem(key) === key),
+    ]);
+    expect(kept).toEqual([3, true]);
+  });
+
+  it('hold exactly the quota, and throw as a browser does past it', async () => {
+    const play = await site.play(
+      probeGame(`<script>
+        const found = localStorage.getItem('k')?.length ?? 0;
+        localStorage.k = 'x'.repeat(${LIMIT - 1});
+        try { localStorage.setItem('y', '') } catch (error) {
+          show([found, error instanceof DOMException, error.name, error.code, localStorage.length]);
+        }
+      </script>`),
+    );
+    await play.shows('0,true,QuotaExceededError,22,1');
+    await play.goto(play.page.url());
+    await play.shows(`${LIMIT - 1},true,QuotaExceededError,22,1`);
+  });
+
+  it('stay within the quota when a Game goes around the stand-in', async () => {
+    const play = await site.play(probeGame(RAW_BRIDGE));
+    await play.evaluate((limit) => {
+      for (const changes of [
+        [['big', 'x'.repeat(limit)]],
+        [['object', {}]],
+        new Array(3),
+        [['ok', '1']],
+      ])
+        window.bridge.postMessage({ type: 'save', area: 'local', changes });
+      return MiraDock.ready();
+    }, LIMIT);
+    await play.goto(play.page.url());
+    expect(await play.evaluate(() => ({ ...localStorage }))).toEqual({ ok: '1' });
+    expect(play.errors).toEqual([]);
+  });
+
+  it('are apart for a guest, an account and a preview', async () => {
+    const game = await site.publish(visitCounter());
+    const play = await site.open(game.playUrl);
+    await play.shows('visit 1');
+    await play.goto(game.testUrl);
+    await play.shows('visit 1');
+    await play.goto(game.playUrl);
+    await play.shows('visit 2');
+
+    await play.signInAsOwner(game.playUrl);
+    await play.shows('visit 1');
+    await site.call('update_game', {
+      gameId: game.gameId,
+      html: visitCounter('staged'),
+      stage: true,
+    });
+    await play.goto(`${game.playUrl}?version=staged`);
+    await play.shows('staged 1');
+    await play.goto(game.playUrl);
+    await play.shows('visit 2');
+  });
+
+  it('last as long as the page when the browser stores nothing, and the page says so', async () => {
+    const play = await site.play(visitCounter(), {
+      beforeLoad: () => {
+        IDBFactory.prototype.open = () => {
+          throw new DOMException('Storage is blocked.', 'SecurityError');
+        };
+      },
+    });
+    await play.shows('visit 1');
+    await play.evaluate(() => location.reload());
+    await play.shows('visit 2');
+    expect(await play.page.getByText('not storing your progress').isVisible()).toBe(true);
+  });
+});

@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { PlayTab } from './play-tab.js';
+import { useProduct } from './product.js';
+
+export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
+
+/** Puts the runtime's own port in `window.bridge`, as a Game that went around the SDK could. */
+export const RAW_BRIDGE = `<script>
+  const { postMessage: send } = MessagePort.prototype;
+  MessagePort.prototype.postMessage = function (message) { window.bridge ??= this; send.call(this, message) };
+  MiraDock.ready();
+</script>`;
+
+/** A valid Game around `body`, which can call `show(text)` for `PlayTab.shows` to see. */
+export const probeGame = (body) => `<!doctype html>
+<meta name="viewport" content="width=device-width">
+<output></output>
+<script id="own">function show(text) { document.querySelector('output').textContent = text }</script>
+${body}`;
+
+function chromiumPath() {
+  const found =
+    process.env.CHROMIUM_PATH ||
+    ['chromium', 'chromium-browser', 'google-chrome']
+      .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+      .find((path) => existsSync(path));
+  if (!found) throw new Error('Browser tests need Chromium. Install it, or set CHROMIUM_PATH.');
+  return found;
+}
+
+function launchChromium() {
+  return chromium.launch({
+    executablePath: chromiumPath(),
+    // Interception answers for outside hosts. This stops whatever it misses, such as a preconnect.
+    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost'],
+  });
+}
+
+/** Starts the product and Chromium for one test file. Each player is a fresh browser profile. */
+export function usePlayers() {
+  const product = useProduct();
+  let browser;
+  const site = {
+    product,
+    url: '',
+    /** The Creator of every Game here, with a connected agent. */
+    owner: undefined,
+    call: (tool, args) => site.owner.call(tool, args),
+    publish: (html, args = {}) => site.owner.publish({ html, ...args }),
+    async newPlayer({ device = {}, cdn = {}, beforeLoad = undefined } = {}) {
+      const context = await browser.newContext(device);
+      context.setDefaultTimeout(30_000);
+      if (beforeLoad) await context.addInitScript(beforeLoad);
+      const outsideRequests = [];
+      await context.route(
+        (url) => url.origin !== site.url,
+        (route) => {
+          const url = route.request().url();
+          outsideRequests.push(url);
+          if (!(url in cdn)) return route.abort();
+          const contentType = url.endsWith('.css') ? 'text/css' : 'text/javascript';
+          const headers = { 'access-control-allow-origin': '*' };
+          return route.fulfill({ body: cdn[url], contentType, headers });
+        },
+      );
+      return new PlayTab(await context.newPage(), site, outsideRequests);
+    },
+    async open(url, options) {
+      const play = await site.newPlayer(options);
+      await play.goto(url);
+      return play;
+    },
+    play: async (html, options) => site.open((await site.publish(html)).playUrl, options),
+  };
+
+  beforeAll(async () => {
+    site.url = product.url;
+    site.owner = await product.createCreator();
+    browser = await launchChromium();
+  });
+  afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
+  afterAll(() => browser?.close());
+  return site;
+}
