@@ -28,38 +28,47 @@ export class OwnershipService {
     );
   }
 
-  private async owned(accountId: string, { gameId, slug }: GameReference, lock: boolean) {
-    const key = gameId ?? slug;
-    if (key === undefined) {
-      throw new AppError(
-        'validation_error',
-        'Say which Game you mean: give its gameId or its slug.',
-      );
-    }
-    const game = await this.database.repository(Game).findOne({
-      where: gameId ? { id: key } : { slug: key },
-      ...(lock && { lock: { mode: 'for_no_key_update' } }),
-    });
-    if (!game) {
-      throw new AppError(
-        'not_found',
-        `No Game has the ${gameId ? 'gameId' : 'slug'} "${key}". Use the gameId or slug from the latest result for it.`,
-      );
-    }
-    if (game.ownerId !== accountId) {
-      throw new AppError(
-        'permission_denied',
-        `The Game "${key}" belongs to another account. Use a credential of that account, or name one of your own Games.`,
-      );
-    }
-    if (slug !== undefined && slug !== game.slug) {
-      throw new AppError(
-        'validation_error',
-        `The Game with that gameId has the slug "${game.slug}", not "${slug}". Give only one of the two.`,
-      );
-    }
-    return game;
+  private owned(accountId: string, reference: GameReference, lock: boolean): Promise<Game> {
+    return requireOwned(accountId, reference, (where) =>
+      this.database
+        .repository(Game)
+        .findOne({ where, ...(lock && { lock: { mode: 'for_no_key_update' } }) }),
+    );
   }
+}
+
+export type GameKey = { id: string } | { slug: string };
+
+/** The rule itself, for whoever loads the Game in a way of their own. */
+export async function requireOwned<Found extends Pick<Game, 'ownerId' | 'slug'>>(
+  accountId: string,
+  { gameId, slug }: GameReference,
+  find: (key: GameKey) => Promise<Found | null | undefined>,
+): Promise<Found> {
+  const key = gameId ?? slug;
+  if (key === undefined) {
+    throw new AppError('validation_error', 'Say which Game you mean: give its gameId or its slug.');
+  }
+  const game = await find(gameId ? { id: key } : { slug: key });
+  if (!game) {
+    throw new AppError(
+      'not_found',
+      `No Game has the ${gameId ? 'gameId' : 'slug'} "${key}". Use the gameId or slug from the latest result for it.`,
+    );
+  }
+  if (game.ownerId !== accountId) {
+    throw new AppError(
+      'permission_denied',
+      `The Game "${key}" belongs to another account. Use a credential of that account, or name one of your own Games.`,
+    );
+  }
+  if (slug !== undefined && slug !== game.slug) {
+    throw new AppError(
+      'validation_error',
+      `The Game with that gameId has the slug "${game.slug}", not "${slug}". Give only one of the two.`,
+    );
+  }
+  return game;
 }
 
 function notSuspended(game: Game): Game {

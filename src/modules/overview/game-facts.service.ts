@@ -1,8 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import { Batcher } from '../../platform/batcher.js';
 import { Database } from '../../platform/database/database.js';
+import type { Game, GameMetadata } from '../games/game.entity.js';
+import type { GameKey } from '../games/ownership.service.js';
 import type { StagedSummary } from '../plays/game-links.service.js';
 
-export interface GameFacts {
+export interface GameFacts
+  extends GameMetadata, Pick<Game, 'id' | 'ownerId' | 'slug' | 'status' | 'accessMode'> {
   currentVersionId: string;
   sdkVersion: number;
   versionCount: number;
@@ -11,13 +15,17 @@ export interface GameFacts {
 }
 
 const FACTS = `
-  SELECT id AS "currentVersionId", sdk_version AS "sdkVersion",
-    (SELECT count(*)::int FROM versions WHERE game_id = $1 AND state <> 'staged') AS "versionCount",
-    (SELECT count(*)::int FROM members WHERE game_id = $1) AS "memberCount",
+  SELECT g.id, owner_id AS "ownerId", slug, title, description, genre_tags AS "genreTags", status,
+    cover_image_url AS "coverImageUrl", orientation, min_players AS "minPlayers",
+    max_players AS "maxPlayers", access_mode AS "accessMode",
+    live.id AS "currentVersionId", live.sdk_version AS "sdkVersion",
+    (SELECT count(*)::int FROM versions WHERE game_id = g.id AND state <> 'staged') AS "versionCount",
+    (SELECT count(*)::int FROM members WHERE game_id = g.id) AS "memberCount",
     (SELECT json_build_object('metadata', metadata, 'updatedAt', updated_at, 'version',
-        (SELECT json_build_object('id', id) FROM versions WHERE game_id = $1 AND state = 'staged'))
-      FROM staged_changes WHERE game_id = $1) AS staged
-  FROM versions WHERE game_id = $1 AND state = 'live'`;
+        (SELECT json_build_object('id', id) FROM versions WHERE game_id = g.id AND state = 'staged'))
+      FROM staged_changes WHERE game_id = g.id) AS staged
+  FROM games g JOIN versions live ON live.game_id = g.id AND live.state = 'live'
+  WHERE g.id = ANY($1) OR g.slug = ANY($2)`;
 
 /**
  * Reads other modules' tables, which features otherwise never do. One statement sees one moment,
@@ -25,10 +33,21 @@ const FACTS = `
  */
 @Injectable()
 export class GameFactsService {
+  private readonly facts = new Batcher((keys: GameKey[]) => this.findEach(keys));
+
   constructor(private readonly database: Database) {}
 
-  async of(gameId: string): Promise<GameFacts> {
-    const [facts] = await this.database.query<GameFacts>(FACTS, [gameId]);
-    return facts as GameFacts;
+  find(key: GameKey): Promise<GameFacts | undefined> {
+    return this.facts.load(key);
+  }
+
+  private async findEach(keys: GameKey[]): Promise<(GameFacts | undefined)[]> {
+    const games = await this.database.query<GameFacts>(FACTS, [
+      keys.flatMap((key) => ('id' in key ? key.id : [])),
+      keys.flatMap((key) => ('slug' in key ? key.slug : [])),
+    ]);
+    return keys.map((key) =>
+      games.find((game) => ('id' in key ? game.id === key.id : game.slug === key.slug)),
+    );
   }
 }

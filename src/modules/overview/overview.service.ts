@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../mcp/caller.js';
 import type { GameReference } from '../games/game-arguments.js';
-import { OwnershipService } from '../games/ownership.service.js';
+import { OwnershipService, requireOwned } from '../games/ownership.service.js';
 import { PlayStatsService } from '../plays/activity/play-stats.service.js';
 import { GameLinksService } from '../plays/game-links.service.js';
 import { GameFactsService } from './game-facts.service.js';
@@ -29,20 +29,10 @@ export class OverviewService {
   ) {}
 
   async describe(caller: Caller, reference: GameReference): Promise<GameOverview> {
-    const game = await this.ownership.readable(caller.accountId, reference);
-    const { staged, ...facts } = await this.facts.of(game.id);
+    const game = await requireOwned(caller.accountId, reference, (key) => this.facts.find(key));
+    const { id, ownerId, staged, ...facts } = game;
     return {
-      gameId: game.id,
-      slug: game.slug,
-      title: game.title,
-      description: game.description,
-      genreTags: game.genreTags,
-      status: game.status,
-      coverImageUrl: game.coverImageUrl,
-      orientation: game.orientation,
-      minPlayers: game.minPlayers,
-      maxPlayers: game.maxPlayers,
-      accessMode: game.accessMode,
+      gameId: id,
       ...facts,
       ...this.links.forLive(game, facts.currentVersionId, caller),
       staged: staged && this.links.forStaged(game, staged, facts.currentVersionId, caller),

@@ -22,6 +22,8 @@ export interface StagedSummary {
   version: { id: string } | null;
 }
 
+type Linked = Pick<Game, 'id' | 'slug' | 'status'>;
+
 export const TEST_LINK: Purpose<TestGrant> = { name: 'test link' };
 
 const testUrl = z.string().optional();
@@ -52,12 +54,12 @@ export class GameLinksService {
     return `${this.settings.PUBLIC_URL}/play/${slug}`;
   }
 
-  forLive(game: Game, liveVersionId: string, caller: Caller): z.output<typeof linksOutput> {
+  forLive(game: Linked, liveVersionId: string, caller: Caller): z.output<typeof linksOutput> {
     return { playUrl: this.playUrl(game), ...this.testUrl(game, liveVersionId, false, caller) };
   }
 
   forStaged(
-    game: Game,
+    game: Linked,
     staged: StagedSummary,
     liveVersionId: string,
     caller: Caller,
@@ -72,7 +74,7 @@ export class GameLinksService {
   }
 
   private testUrl(
-    game: Game,
+    game: Linked,
     versionId: string,
     staged: boolean,
     { canWrite, credentialId }: Caller,

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { ThrottlerStorage } from '@nestjs/throttler';
+import { Batcher } from '../batcher.js';
 import { Clock } from '../clock.js';
-import { Coalescer } from '../coalescer.js';
 import { Database } from '../database/database.js';
 import { Chore } from '../queue/chore.decorator.js';
 
@@ -28,7 +28,7 @@ interface Outcome {
 /** Counts in PostgreSQL, so that every process sees the same figures. */
 @Injectable()
 export class RateLimitStorage implements ThrottlerStorage {
-  private readonly takers = new Coalescer<Outcome[]>();
+  private readonly takers = new Batcher((requests: Allowance[][]) => this.takeEach(requests));
 
   constructor(
     private readonly database: Database,
@@ -36,21 +36,8 @@ export class RateLimitStorage implements ThrottlerStorage {
   ) {}
 
   /** Uses one of every allowance, or none of them. Never call it inside a transaction. */
-  async take(allowances: Allowance[]): Promise<Refusal | null> {
-    const keys = allowances.map(({ key }) => key);
-    const { result, place } = await this.takers.join(keys.join(), (wanted) =>
-      this.database.query<Outcome>('SELECT * FROM take_allowances($1, $2, $3, $4, $5, $6)', [
-        keys,
-        allowances.map(({ limit }) => limit),
-        allowances.map(({ windowMs }) => windowMs),
-        allowances.map(({ burst }) => burst ?? null),
-        wanted,
-        this.clock.now().getTime(),
-      ]),
-    );
-    const [outcome] = result as [Outcome];
-    if (place < outcome.granted) return null;
-    return { index: outcome.refused_index, resetAt: new Date(outcome.reset_at_ms) };
+  take(allowances: Allowance[]): Promise<Refusal | null> {
+    return this.takers.load(allowances);
   }
 
   async increment(
@@ -79,5 +66,24 @@ export class RateLimitStorage implements ThrottlerStorage {
          (SELECT key FROM allowances WHERE expires_ms <= $1 FOR UPDATE SKIP LOCKED)`,
       now,
     );
+  }
+
+  /** Requests for the same allowances are asked for together, and granted in order. */
+  private async takeEach(requests: Allowance[][]): Promise<(Refusal | null)[]> {
+    const claims = new Map<string, { index: number; allowances: Allowance[]; wanted: number }>();
+    const places = requests.map((allowances) => {
+      const id = allowances.map(({ key }) => key).join();
+      const claim = claims.get(id) ?? { index: claims.size, allowances, wanted: 0 };
+      claims.set(id, claim);
+      return { index: claim.index, place: claim.wanted++ };
+    });
+    const outcomes = await this.database.query<Outcome>('SELECT * FROM take_allowances($1, $2)', [
+      JSON.stringify([...claims.values()]),
+      this.clock.now().getTime(),
+    ]);
+    return places.map(({ index, place }) => {
+      const { granted, refused_index, reset_at_ms } = outcomes[index] as Outcome;
+      return place < granted ? null : { index: refused_index, resetAt: new Date(reset_at_ms) };
+    });
   }
 }

@@ -1,0 +1,43 @@
+const LARGEST_BATCH = 200;
+
+interface Waiter<Input, Output> {
+  input: Input;
+  resolve: (output: Output) => void;
+  reject: (error: unknown) => void;
+}
+
+/**
+ * Lets the callers that arrive while one query runs share the next one, because a round trip costs
+ * far more than a row. Nobody is served by a query that began before their call, so nothing is
+ * stale. A batch serves many requests: never use one inside a transaction.
+ */
+export class Batcher<Input, Output> {
+  private readonly waiting: Waiter<Input, Output>[] = [];
+  private isRunning = false;
+
+  /** `serve` gives one output for each input, in order. */
+  constructor(private readonly serve: (inputs: Input[]) => Promise<Output[]>) {}
+
+  load(input: Input): Promise<Output> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ input, resolve, reject });
+      if (!this.isRunning) void this.drain();
+    });
+  }
+
+  private async drain(): Promise<void> {
+    this.isRunning = true;
+    while (this.waiting.length > 0) {
+      // The other requests that this turn of the event loop has read can still join.
+      await new Promise(setImmediate);
+      const batch = this.waiting.splice(0, LARGEST_BATCH);
+      try {
+        const outputs = await this.serve(batch.map(({ input }) => input));
+        for (const [index, { resolve }] of batch.entries()) resolve(outputs[index] as Output);
+      } catch (error) {
+        for (const { reject } of batch) reject(error);
+      }
+    }
+    this.isRunning = false;
+  }
+}
