@@ -15,7 +15,49 @@ declare namespace MiraDock {
     getPlayer(): Promise<Player>;
     /** Offers a guest the sign-in page. Resolves at once for a signed-in player. */
     requestSignIn(): Promise<Player>;
+    readonly storage: Saves;
+    readonly leaderboards: Leaderboards;
+    /** Opens the report form. Resolves once the player has sent it and is back in the Game. */
+    report(draft?: { category?: ReportCategory; description?: string }): Promise<void>;
+    /** Offers a canvas, by default the largest, as the Game's cover. Only its Creator's is taken. */
+    snapshot(canvas?: HTMLCanvasElement): Promise<{ accepted: boolean }>;
   }
+
+  /** The same saves as `localStorage`, with the values as JSON. */
+  interface Saves {
+    /** Null for a key that is not set. */
+    get(key: string): Promise<unknown>;
+    set(key: string, value: unknown): Promise<void>;
+    remove(key: string): Promise<void>;
+  }
+
+  interface Leaderboards {
+    submit(boardId: string, score: number): Promise<Submission>;
+    top(boardId: string, limit?: number): Promise<Standings>;
+    /** The player's entry, with `range` entries on each side. Empty if they have none. */
+    aroundMe(boardId: string, range?: number): Promise<Standings>;
+  }
+
+  interface Submission {
+    best: number;
+    isNewBest: boolean;
+    rank: number;
+    /** False for a guest, whose score is kept only if they sign in during this play. */
+    recorded: boolean;
+  }
+
+  interface Standings {
+    entries: {
+      rank: number;
+      score: number;
+      playerId: string;
+      displayName: string;
+      isMe: boolean;
+    }[];
+    total: number;
+  }
+
+  type ReportCategory = 'bug' | 'performance' | 'content' | 'feedback' | 'other';
 
   interface Events {
     pause: () => void;
@@ -31,10 +73,17 @@ declare namespace MiraDock {
     isGuest: boolean;
   }
 
-  type ErrorCode = 'invalid_argument' | 'needs_gesture' | 'cancelled' | 'unavailable';
+  type ErrorCode =
+    | 'invalid_argument'
+    | 'needs_gesture'
+    | 'cancelled'
+    | 'not_found'
+    | 'rate_limited'
+    | 'quota_exceeded'
+    | 'unavailable';
 
   interface SdkError extends Error {
-    name: 'MiraDockError';
+    name: 'MiraDockError' | 'QuotaExceededError';
     code: ErrorCode;
   }
 }

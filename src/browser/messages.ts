@@ -7,13 +7,16 @@ export const BOOT_PREFIX = 'miradock-boot:';
 export interface Boot {
   saves: Record<SaveAreaName, { entries: SaveEntries; limitBytes: number }>;
   muted: boolean;
+  maySnapshot: boolean;
 }
 
 /** Posted to the host window. `connect` carries the port that everything else travels on. */
 export type Handshake = { type: 'connect' } | { type: 'restart'; search: string; hash: string };
 
 /** The SDK's members that the host answers, by the name they have on the bridge. */
-type Calls = Omit<MiraDock.Sdk, 'version' | 'on'>;
+type Calls = Omit<MiraDock.Sdk, 'version' | 'on' | 'storage' | 'leaderboards'> & {
+  [Name in keyof MiraDock.Leaderboards as `leaderboards.${Name}`]: MiraDock.Leaderboards[Name];
+};
 
 export type CallResults = { [Method in keyof Calls]: Awaited<ReturnType<Calls[Method]>> };
 
@@ -22,6 +25,7 @@ export type GameMessage =
   | { type: 'save'; area: SaveAreaName; changes: SaveChange[] }
   | { type: 'listening'; event: string }
   | { type: 'needs-width'; width: number }
+  | { type: 'error'; message: string; line: number | undefined }
   | { type: 'pong' };
 
 export type HostMessage =

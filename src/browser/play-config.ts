@@ -9,4 +9,5 @@ export interface PlayConfig {
   preview: 'draft' | 'staged' | 'test' | null;
   player: { id: string; displayName: string; isGuest: boolean };
   saveLimitBytes: number;
+  maySnapshot: boolean;
 }

@@ -9,15 +9,16 @@ import { withSdkExample, withSite } from './site.js';
 export const benchToolsList = () =>
   withSite(['api'], (site) =>
     withSdkExample(async (exampleUrl) => {
-      const tokens = (await atOnce(32, (index) => site.signUp(`agent-${index}`))).map(
-        ({ token }) => token,
-      );
-      const list = { message: { method: 'tools/list' }, expected: '"name":"discard_staged"' };
-      const url = `${site.url}/mcp`;
+      const message = { method: 'tools/list' };
+      const callers = await atOnce(32, async (index) => ({
+        token: (await site.signUp(`agent-${index}`)).token,
+        message,
+      }));
+      const list = { url: `${site.url}/mcp`, callers, expected: '"name":"discard_staged"' };
       const [one, many, baseline] = await interleaved(
         [
-          () => requestRate({ ...list, url, tokens: tokens.slice(0, 1) }),
-          () => requestRate({ ...list, url, tokens }),
+          () => requestRate({ ...list, callers: callers.slice(0, 1) }),
+          () => requestRate(list),
           () => requestRate({ ...list, url: exampleUrl }),
         ],
         { rounds: 3 },

@@ -25,23 +25,27 @@ export async function interleaved(measures, { rounds, warmUp = 1 }) {
 }
 
 /**
- * Requests a second over 32 connections, which take turns between `tokens`. A refusal is HTTP 200
+ * Requests a second over 32 connections, which take turns between `callers`. A refusal is HTTP 200
  * too, so every body must hold `expected`.
  */
-export async function requestRate({ url, tokens = [''], message, expected }) {
+export async function requestRate({ url, callers, expected }) {
   let connection = 0;
   const result = await autocannon({
     url,
     method: 'POST',
     connections: 32,
     duration: 4,
-    body: JSON.stringify({ jsonrpc: '2.0', id: 1, ...message }),
-    setupClient: (client) =>
-      client.setHeaders({
-        'content-type': 'application/json',
-        accept: 'application/json, text/event-stream',
-        authorization: `Bearer ${tokens[connection++ % tokens.length]}`,
-      }),
+    setupClient(client) {
+      const { token = '', message } = callers[connection++ % callers.length];
+      client.setHeadersAndBody(
+        {
+          'content-type': 'application/json',
+          accept: 'application/json, text/event-stream',
+          authorization: `Bearer ${token}`,
+        },
+        JSON.stringify({ jsonrpc: '2.0', id: 1, ...message }),
+      );
+    },
     verifyBody: (body) => body.includes(expected),
   });
   assert.deepEqual([result.errors, result.non2xx, result.mismatches], [0, 0, 0]);

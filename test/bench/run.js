@@ -1,11 +1,14 @@
 import { onRealPostgres } from '../support/databases.js';
 import { benchPingWhileValidating, benchToolsList } from './endpoint.js';
+import { benchGetGame, benchStats } from './live-game.js';
 import { benchValidator } from './validator.js';
 
 const BENCHMARKS = {
   'tools-list': benchToolsList,
   validator: benchValidator,
   ping: benchPingWhileValidating,
+  'get-game': benchGetGame,
+  stats: benchStats,
 };
 
 const asked = process.argv.slice(2);

@@ -1,5 +1,13 @@
 import type { CallResults, GameMessage, HostMessage } from '../messages.js';
 import { SdkError } from '../sdk-error.js';
+import { ServerError } from './server.js';
+
+/** Any other refusal by the server is nothing that a Game can put right. */
+const SDK_CODES: Partial<Record<string, MiraDock.ErrorCode>> = {
+  validation_error: 'invalid_argument',
+  not_found: 'not_found',
+  rate_limited: 'rate_limited',
+};
 
 /** Arguments come from the Game, so each handler checks its own. */
 export type CallHandlers = {
@@ -20,6 +28,14 @@ export async function answerCall(
   } catch (error) {
     if (error instanceof SdkError) {
       return { type: 'failure', id, code: error.code, message: error.message };
+    }
+    if (error instanceof ServerError) {
+      return {
+        type: 'failure',
+        id,
+        code: SDK_CODES[error.code] ?? 'unavailable',
+        message: error.message,
+      };
     }
     // The details belong to the page, and stay out of the frame.
     reportError(error);

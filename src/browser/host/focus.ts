@@ -2,7 +2,8 @@ import { page } from './page.js';
 
 /** Gives the Game the keyboard, unless a prompt covers it. */
 export function focusGame(): void {
-  if (page.paused.hidden && page.signIn.hidden) page.screen.querySelector('iframe')?.focus();
+  if (!page.stage.querySelector('.play-cover:not([hidden])'))
+    page.screen.querySelector('iframe')?.focus();
 }
 
 /** The same, but never takes the keyboard from a control that the player is using. */

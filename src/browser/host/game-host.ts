@@ -2,18 +2,16 @@ import type { GameMessage } from '../messages.js';
 import type { PlayConfig } from '../play-config.js';
 import { answerCall, type CallHandlers } from './calls.js';
 import { focusGameIfIdle } from './focus.js';
-import type { Fullscreen } from './fullscreen.js';
 import { GameFrame } from './game-frame.js';
 import { page } from './page.js';
-import { Pause } from './pause.js';
-import type { PlayerSaves } from './player-saves.js';
-import { SignInPrompt } from './sign-in-prompt.js';
+import type { Pause } from './pause.js';
+import type { RecentErrors } from './reports/recent-errors.js';
+import type { PlayerSaves } from './saves/player-saves.js';
 import { ScreenWakeLock } from './wake-lock.js';
 import { Zoom } from './zoom.js';
 
 /** Runs one Game for one player, across the Game's reloads. */
 export class GameHost {
-  readonly pause = new Pause((paused) => this.frame?.send({ type: 'paused', paused }));
   private readonly wakeLock = new ScreenWakeLock();
   private readonly zoom = new Zoom();
   private readonly handlers: CallHandlers;
@@ -23,10 +21,13 @@ export class GameHost {
   constructor(
     private readonly config: PlayConfig,
     private readonly saves: PlayerSaves,
-    fullscreen: Fullscreen,
+    readonly pause: Pause,
+    private readonly errors: RecentErrors,
+    services: Omit<CallHandlers, 'ready' | 'gameplayStart' | 'gameplayStop'>,
   ) {
-    const signIn = new SignInPrompt(config, this.pause);
+    pause.listen((paused) => this.frame?.send({ type: 'paused', paused }));
     this.handlers = {
+      ...services,
       ready: () => {
         page.loading.hidden = true;
       },
@@ -36,9 +37,6 @@ export class GameHost {
       gameplayStop: () => {
         this.wakeLock.hold(false);
       },
-      requestFullscreen: () => fullscreen.enter(),
-      getPlayer: () => config.player,
-      requestSignIn: () => signIn.request(),
     };
   }
 
@@ -47,7 +45,11 @@ export class GameHost {
     this.wakeLock.hold(false);
     page.stopped.hidden = true;
 
-    const boot = { saves: this.saves.snapshot(), muted: this.muted };
+    const boot = {
+      saves: this.saves.snapshot(),
+      muted: this.muted,
+      maySnapshot: this.config.maySnapshot,
+    };
     const frame: GameFrame = new GameFrame(url, this.config.title, boot, {
       connected: () => {
         frame.send({ type: 'paused', paused: this.pause.isPaused });
@@ -66,6 +68,15 @@ export class GameHost {
     page.screen.append(frame.element);
   }
 
+  /** Takes the Game off the page for good. */
+  end(reason: string): void {
+    this.frame?.remove();
+    this.frame = undefined;
+    this.wakeLock.hold(false);
+    page.endedReason.textContent = reason;
+    page.ended.hidden = false;
+  }
+
   setMuted(muted: boolean): void {
     this.muted = muted;
     this.frame?.send({ type: 'muted', muted });
@@ -82,6 +93,9 @@ export class GameHost {
       case 'listening':
         // The button would do nothing for a Game that does not listen.
         if (message.event === 'pause') page.pauseButton.hidden = false;
+        break;
+      case 'error':
+        this.errors.add(message.message, message.line);
         break;
       case 'needs-width':
         this.zoom.fit(message.width);

@@ -1,18 +1,68 @@
 import type { PlayConfig } from '../play-config.js';
+import { SdkError } from '../sdk-error.js';
+import { Activity } from './activity.js';
+import { BoardsPanel } from './boards/boards-panel.js';
+import { Leaderboards } from './boards/leaderboards.js';
 import { connectControls } from './controls.js';
 import { returnStrayKeysToGame } from './focus.js';
 import { Fullscreen } from './fullscreen.js';
 import { GameHost } from './game-host.js';
+import { LikeButton } from './like-button.js';
 import { page } from './page.js';
-import { PlayerSaves } from './player-saves.js';
+import { Pause } from './pause.js';
+import { showOwnReports } from './reports/own-reports.js';
+import { RecentErrors } from './reports/recent-errors.js';
+import { ReportForm } from './reports/report-form.js';
+import { PlayerSaves } from './saves/player-saves.js';
+import { Server } from './server.js';
+import { SignInPrompt } from './sign-in-prompt.js';
+
+/** The Game is playable without the panels, so one that cannot load just stays hidden. */
+const optional = (panel: Promise<void>) => void panel.catch(() => undefined);
 
 async function play(config: PlayConfig): Promise<void> {
-  const saves = await PlayerSaves.load(config, () => (page.unsaved.hidden = false));
+  const { player } = config;
+  const server = new Server(config.ticket);
+  const leaderboards = new Leaderboards(config, server);
+  const pause = new Pause();
   const fullscreen = new Fullscreen(config.orientation);
-  const game = new GameHost(config, saves, fullscreen);
+  const signIn = new SignInPrompt(config, pause);
+  const likeButton = new LikeButton(config, server, signIn);
+  const errors = new RecentErrors();
+  const refreshOwnReports = () => {
+    if (!player.isGuest) optional(showOwnReports(server));
+  };
+  const reportForm = new ReportForm(server, pause, errors, refreshOwnReports);
+  const saves = await PlayerSaves.load(
+    config,
+    server,
+    (isFailing) => (page.unsaved.hidden = !isFailing),
+  );
+
+  const game = new GameHost(config, saves, pause, errors, {
+    requestFullscreen: () => fullscreen.enter(),
+    getPlayer: () => player,
+    requestSignIn: () => signIn.request(),
+    'leaderboards.submit': (args) => leaderboards.submit(args),
+    'leaderboards.top': (args) => leaderboards.top(args),
+    'leaderboards.aroundMe': (args) => leaderboards.aroundMe(args),
+    report: (args) => reportForm.request(args),
+    snapshot: ([imageBase64]) => {
+      if (typeof imageBase64 !== 'string')
+        throw new SdkError('invalid_argument', 'There is no picture.');
+      return server.call('snapshot', { imageBase64 });
+    },
+  });
+  const activity = new Activity(server, pause, {
+    started: likeButton.show.bind(likeButton),
+    ended: game.end.bind(game),
+  });
   connectControls(game, fullscreen);
   returnStrayKeysToGame();
   game.start(new URL(config.documentPath, location.origin));
+  void activity.report();
+  optional(new BoardsPanel(server, leaderboards, player.isGuest).load());
+  refreshOwnReports();
 }
 
 void play(JSON.parse(page.root.dataset.config ?? '') as PlayConfig);

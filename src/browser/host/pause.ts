@@ -1,19 +1,23 @@
-type Reason = 'player' | 'hidden' | 'about' | 'sign-in';
+export type PauseReason = 'player' | 'hidden' | 'about' | 'sign-in' | 'report';
 
 /** The Game is paused while any reason holds, so that ending one does not end the others. */
 export class Pause {
-  private readonly reasons = new Set<Reason>();
-
-  constructor(private readonly onChange: (paused: boolean) => void) {}
+  private readonly reasons = new Set<PauseReason>();
+  private readonly listeners: ((paused: boolean) => void)[] = [];
 
   get isPaused(): boolean {
     return this.reasons.size > 0;
   }
 
-  set(reason: Reason, holds: boolean): void {
+  listen(listener: (paused: boolean) => void): void {
+    this.listeners.push(listener);
+  }
+
+  set(reason: PauseReason, holds: boolean): void {
     const wasPaused = this.isPaused;
     if (holds) this.reasons.add(reason);
     else this.reasons.delete(reason);
-    if (this.isPaused !== wasPaused) this.onChange(this.isPaused);
+    if (this.isPaused === wasPaused) return;
+    for (const listener of this.listeners) listener(this.isPaused);
   }
 }

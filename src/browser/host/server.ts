@@ -1,4 +1,7 @@
-import type { Call, PlayerApi } from '../player-api.js';
+import type { PlayerApi, RequestOf, ResponseOf } from '../player-api.js';
+
+/** Browsers let 64 KiB of requests outlive a page, in all. */
+const LARGEST_KEPT_ALIVE = 30 * 1024;
 
 /** The server's refusal, or the code `offline` when it could not be reached. */
 export class ServerError extends Error {
@@ -8,31 +11,35 @@ export class ServerError extends Error {
   ) {
     super(message);
   }
+
+  /** Whether the same call could work later. */
+  get mayPass(): boolean {
+    return ['offline', 'rate_limited', 'internal'].includes(this.code);
+  }
 }
 
 /** The player API, as one play sees it. */
-export class Server<Api extends Record<keyof Api, Call<object, object>> = PlayerApi> {
-  constructor(private readonly ticket: string) {}
+export class Server {
+  constructor(readonly ticket: string) {}
 
-  /** `keepalive` lets a body of up to 64 KiB outlive the page. */
-  async call<Path extends keyof Api & string>(
+  async call<Path extends keyof PlayerApi>(
     path: Path,
-    body: Api[Path]['request'],
-    { keepalive = false } = {},
-  ): Promise<Api[Path]['response']> {
-    let response: Response, answer: object;
+    request: RequestOf<Path>,
+  ): Promise<ResponseOf<Path>> {
+    const body = new TextEncoder().encode(JSON.stringify(request));
+    let response: Response, answer: unknown;
     try {
       response = await fetch(`/api/play/${path}`, {
         method: 'POST',
         headers: { 'content-type': 'application/json', 'x-play-ticket': this.ticket },
-        body: JSON.stringify(body),
-        keepalive,
+        body,
+        keepalive: body.length <= LARGEST_KEPT_ALIVE,
       });
-      answer = (await response.json()) as object;
+      answer = await response.json();
     } catch {
       throw new ServerError('offline', 'The server cannot be reached. Try again later.');
     }
-    if (response.ok) return answer;
+    if (response.ok) return answer as ResponseOf<Path>;
     const { code, message } = answer as ServerError;
     throw new ServerError(code, message);
   }

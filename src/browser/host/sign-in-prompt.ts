@@ -1,44 +1,31 @@
 import type { PlayConfig } from '../play-config.js';
 import { SdkError } from '../sdk-error.js';
-import { focusGame } from './focus.js';
+import { Cover } from './cover.js';
 import { page } from './page.js';
 import type { Pause } from './pause.js';
 
-/** Only the player follows the link. The prompt is not modal, so a Game cannot trap them in it. */
+/** Only the player follows the link. */
 export class SignInPrompt {
-  private dismissed: Promise<void> | undefined;
-  private resolveDismissed: (() => void) | undefined;
+  private readonly cover: Cover;
 
   constructor(
     private readonly config: PlayConfig,
-    private readonly pause: Pause,
+    pause: Pause,
   ) {
-    page.stayGuestButton.addEventListener('click', this.close.bind(this));
-    page.signIn.addEventListener('keydown', ({ key }) => {
-      if (key === 'Escape') this.close();
-    });
+    this.cover = new Cover(page.signIn, pause, 'sign-in', [page.stayGuestButton]);
   }
 
+  /** For `MiraDock.requestSignIn()`. */
   async request(): Promise<MiraDock.Player> {
     const { player } = this.config;
     if (!player.isGuest) return player;
-    await (this.dismissed ??= this.open());
+    await this.offer('This Game asks you to sign in.');
     throw new SdkError('cancelled', 'The player chose to stay a guest.');
   }
 
-  private close(): void {
-    page.signIn.hidden = true;
-    this.resolveDismissed?.();
-    this.dismissed = undefined;
-    this.pause.set('sign-in', false);
-    focusGame();
-  }
-
-  private open(): Promise<void> {
-    page.signIn.hidden = false;
-    // Not the link: a key that the player is pressing for the Game must not leave the page.
-    page.signIn.focus();
-    this.pause.set('sign-in', true);
-    return new Promise((resolve) => (this.resolveDismissed = resolve));
+  /** Settles if the player declines. */
+  offer(reason: string): Promise<void> {
+    page.signInReason.textContent = reason;
+    return this.cover.open();
   }
 }

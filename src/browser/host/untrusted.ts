@@ -30,7 +30,7 @@ export function readHandshake(data: unknown): Handshake | undefined {
 }
 
 export function readGameMessage(data: unknown): GameMessage | undefined {
-  const { type, id, method, args, area, changes, event, width } = fieldsOf(data);
+  const { type, id, method, args, area, changes, event, width, message, line } = fieldsOf(data);
   switch (type) {
     case 'call':
       return typeof id === 'number' && typeof method === 'string' && Array.isArray(args)
@@ -44,6 +44,13 @@ export function readGameMessage(data: unknown): GameMessage | undefined {
       return typeof event === 'string' ? { type, event } : undefined;
     case 'needs-width':
       return typeof width === 'number' && width > 0 ? { type, width } : undefined;
+    case 'error': {
+      const isLine =
+        typeof line === 'number' && Number.isInteger(line) && line > 0 && line < 2 ** 31;
+      return typeof message === 'string'
+        ? { type, message, line: isLine ? line : undefined }
+        : undefined;
+    }
     case 'pong':
       return { type };
     default:

@@ -45,7 +45,14 @@ export class HostLink {
   ): Promise<CallResults[Method]> {
     const id = ++this.lastCallId;
     return new Promise((resolve, reject) => {
-      this.send({ type: 'call', id, method, args });
+      try {
+        this.send({ type: 'call', id, method, args });
+      } catch {
+        throw new SdkError(
+          'invalid_argument',
+          `MiraDock.${method} takes plain values, not functions or elements.`,
+        );
+      }
       this.pendingCalls.set(id, { resolve, reject });
     });
   }

@@ -5,6 +5,7 @@ import { keepPlayerInGame } from './navigation.js';
 import { createSdk } from './sdk.js';
 import { SdkEvents } from './sdk-events.js';
 import { installStandIns } from './stand-ins.js';
+import { forwardUncaughtErrors } from './uncaught-errors.js';
 import { reportNeededWidth } from './needed-width.js';
 
 // Games find their own code with `document.scripts[0]` and the like.
@@ -18,9 +19,10 @@ if (boot) {
     audio.setMuted(muted);
   });
   installStandIns(boot.saves, host);
+  forwardUncaughtErrors(host);
   keepPlayerInGame();
   reportNeededWidth(host);
-  window.MiraDock = createSdk(host, new SdkEvents(host, boot.muted));
+  window.MiraDock = createSdk(host, new SdkEvents(host, boot.muted), boot.maySnapshot);
 } else {
   handBackToHost();
 }

@@ -17,6 +17,8 @@ import type { NewReport, ReportCategory } from '../../browser/player-api.js';
 import { trimmed } from '../../platform/http/trimmed.js';
 import { REPORT_CATEGORIES } from './report.entity.js';
 
+export const LONGEST_REPORT = 2000;
+
 class Viewport {
   @Max(100_000)
   @Min(0)
@@ -46,7 +48,7 @@ export class ReportBody implements NewReport {
   category!: ReportCategory;
 
   @Transform(trimmed)
-  @Length(1, 2000, { message: 'Describe the problem in 1 to 2,000 characters.' })
+  @Length(1, LONGEST_REPORT, { message: 'Describe the problem in 1 to $constraint2 characters.' })
   description!: string;
 
   @Type(() => Viewport)

@@ -1,11 +1,19 @@
 import type { Admission } from '../../modules/plays/admission/admission.service.js';
+import { Boards, OwnReports, Reactions } from './community.js';
 
 function playerCount({ minPlayers, maxPlayers }: Admission['game']): string {
   if (maxPlayers === 1) return '1 player';
   return `${minPlayers === maxPlayers ? '' : `${minPlayers} to `}${maxPlayers} players`;
 }
 
-export function About({ game, player }: Pick<Admission, 'game' | 'player'>) {
+export function About({
+  admission: { game, player, preview },
+  here,
+}: {
+  admission: Admission;
+  here: string;
+}) {
+  const savedWhere = player.isGuest || preview ? 'in this browser' : 'to your account';
   return (
     <aside id="play-about" class="play-about" aria-labelledby="play-about-title">
       <h2 id="play-about-title">
@@ -22,8 +30,11 @@ export function About({ game, player }: Pick<Admission, 'game' | 'player'>) {
         ))}
       </ul>
       <p class="play-player">
-        Playing as <bdi>{player.displayName}</bdi>. Progress is saved in this browser.
+        Playing as <bdi>{player.displayName}</bdi>. Progress is saved {savedWhere}.
       </p>
+      <Reactions />
+      <Boards here={here} />
+      <OwnReports />
     </aside>
   );
 }

@@ -1,6 +1,7 @@
 import type { PlayConfig } from '../../browser/play-config.js';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import type { Admission } from '../../modules/plays/admission/admission.service.js';
+import { isCreators } from '../../modules/plays/admission/play.js';
 import type { Preview } from '../../modules/plays/admission/play.js';
 import { Layout } from '../layout/layout.js';
 import { About } from './about.js';
@@ -27,6 +28,7 @@ function Head({ admission: { game, preview }, playUrl }: Props) {
     <>
       <link rel="stylesheet" href="/assets/play.css" />
       <link rel="stylesheet" href="/assets/play-stage.css" />
+      <link rel="stylesheet" href="/assets/play-community.css" />
       <script type="module" src="/assets/play.js" />
       <meta property="og:title" content={game.title} />
       {game.description && <meta name="description" content={game.description} />}
@@ -53,6 +55,7 @@ export function PlayPage(props: Props) {
     preview,
     player,
     saveLimitBytes,
+    maySnapshot: isCreators(admission),
   };
   return (
     <Layout
@@ -65,8 +68,8 @@ export function PlayPage(props: Props) {
       <main id="play-root" class="play" data-config={JSON.stringify(config)}>
         {preview && (
           <p class="play-banner" role="note">
-            <strong>{BANNERS[preview].label}.</strong> {BANNERS[preview].note} Real saves are not
-            touched.
+            <strong>{BANNERS[preview].label}.</strong> {BANNERS[preview].note} Real saves and scores
+            are not touched.
           </p>
         )}
         <Stage orientation={orientation} here={here} />
@@ -81,7 +84,7 @@ export function PlayPage(props: Props) {
           </div>
           <Controls />
         </div>
-        <About game={game} player={player} />
+        <About admission={admission} here={here} />
       </main>
     </Layout>
   );

@@ -1,6 +1,7 @@
 import type { PlayConfig } from '../../browser/play-config.js';
 import { withNext } from '../layout/layout.js';
 import { Icon } from './icons.js';
+import { ReportForm } from './report-form.js';
 
 interface StageProps {
   orientation: PlayConfig['orientation'];
@@ -24,7 +25,7 @@ export function Stage({ orientation, here }: StageProps) {
           </p>
         )}
         <p id="play-unsaved" hidden>
-          This browser is not storing your progress. It will be lost when you leave.
+          Your progress cannot be saved, and may be lost when you leave.
         </p>
         <p id="play-stopped" hidden>
           The Game has stopped responding. <a href={here}>Start it again</a>
@@ -48,13 +49,25 @@ export function Stage({ orientation, here }: StageProps) {
       >
         <div class="play-prompt">
           <h2 id="play-sign-in-title">Play as yourself?</h2>
-          <p>This Game asks you to sign in. It will see your name, and start again.</p>
+          <p>
+            <span id="play-sign-in-reason" /> The Game will see your name, and start again.
+          </p>
           <a class="button" href={withNext('/login', here)}>
             Sign in
           </a>
           <button id="play-stay-guest" type="button" class="button play-quiet">
             Stay a guest
           </button>
+        </div>
+      </div>
+      <ReportForm />
+      <div id="play-ended" class="play-cover" role="alert" hidden>
+        <div class="play-prompt">
+          <h2>This play has ended</h2>
+          <p id="play-ended-reason" />
+          <a class="button" href={here}>
+            Reload
+          </a>
         </div>
       </div>
       <button

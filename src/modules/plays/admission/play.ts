@@ -23,3 +23,8 @@ export interface Play {
   account: Account | null;
   openedAt: Date;
 }
+
+/** Whether the Game's own Creator is playing, in person or through a test link. */
+export function isCreators({ game, account, preview }: Play): boolean {
+  return preview === 'test' || account?.id === game.ownerId;
+}

@@ -1,5 +1,5 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
-import type { SaveChange, SaveEntries } from '../saves/save-area.js';
+import type { SaveChange, SaveEntries } from '../../saves/save-area.js';
 
 /** Where one area of one player's saves is kept. Writes go key by key, so two tabs merge. */
 export interface SaveStore {

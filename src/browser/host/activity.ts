@@ -1,0 +1,75 @@
+import type { Likes } from '../player-api.js';
+import type { Pause } from './pause.js';
+import { ServerError, type Server } from './server.js';
+
+const TICK_MS = 1000;
+const TICKS_BETWEEN_REPORTS = 15;
+const GUEST_ID_KEY = 'miradock/guest-id';
+
+export interface ActivityListener {
+  started(likes: Likes): void;
+  /** The server no longer lets this person play. */
+  ended(reason: string): void;
+}
+
+/** Tells the server that the play began, and how long it has been on screen and unpaused. */
+export class Activity {
+  private hasStarted = false;
+  private playedMs = 0;
+  private lastTick = performance.now();
+  private readonly timer: number;
+
+  constructor(
+    private readonly server: Server,
+    private readonly pause: Pause,
+    private readonly listener: ActivityListener,
+  ) {
+    let ticks = 0;
+    this.timer = setInterval(() => {
+      this.count(pause.isPaused);
+      if (++ticks % TICKS_BETWEEN_REPORTS === 0 && !document.hidden) void this.report();
+    }, TICK_MS);
+    pause.listen((paused) => {
+      this.count(!paused);
+    });
+    document.addEventListener('visibilitychange', () => void this.report());
+    window.addEventListener('pagehide', () => void this.report());
+  }
+
+  /** Also the way to ask whether the play may go on. */
+  async report(): Promise<void> {
+    this.count(this.pause.isPaused);
+    try {
+      if (this.hasStarted) {
+        await this.server.call('time', { seconds: this.playedMs / 1000 });
+      } else {
+        const likes = await this.server.call('start', { guestId: guestId() });
+        this.hasStarted = true;
+        this.listener.started(likes);
+      }
+    } catch (error) {
+      if (!(error instanceof ServerError)) throw error;
+      if (error.mayPass) return;
+      clearInterval(this.timer);
+      this.listener.ended(error.message);
+    }
+  }
+
+  private count(wasPaused: boolean): void {
+    const now = performance.now();
+    // A longer gap is a device that slept.
+    if (!wasPaused) this.playedMs += Math.min(now - this.lastTick, 5 * TICK_MS);
+    this.lastTick = now;
+  }
+}
+
+function guestId(): string {
+  const fresh = crypto.getRandomValues(new Uint32Array(4)).join('-').padEnd(16, '-');
+  try {
+    const id = localStorage.getItem(GUEST_ID_KEY) ?? fresh;
+    localStorage.setItem(GUEST_ID_KEY, id);
+    return id;
+  } catch {
+    return fresh;
+  }
+}

@@ -1,0 +1,75 @@
+import type { PlayConfig } from '../../play-config.js';
+import type { Standings, Submission } from '../../player-api.js';
+import { SdkError } from '../../sdk-error.js';
+import type { Server } from '../server.js';
+
+/** The SDK's leaderboard calls. Their arguments come from the Game. */
+export class Leaderboards {
+  /** Settles once any scores from before signing in are on the boards. */
+  readonly ready: Promise<void>;
+  onScore: (boardId: string) => void = () => undefined;
+  private readonly guestTicketKey: string;
+
+  constructor(
+    private readonly config: PlayConfig,
+    private readonly server: Server,
+  ) {
+    this.guestTicketKey = `${config.gameId}/guest-ticket`;
+    // If it fails, the ticket stays for the next load.
+    this.ready = this.adoptGuestScores().catch(() => undefined);
+  }
+
+  async submit([boardId, score]: unknown[]): Promise<Submission> {
+    if (typeof score !== 'number' || !Number.isFinite(score)) {
+      throw new SdkError('invalid_argument', 'A score must be a finite number.');
+    }
+    const request = { boardId: boardIdOf(boardId), score };
+    await this.ready;
+    const submission = await this.server.call('boards/submit', request);
+    if (!submission.recorded) this.rememberGuestPlay();
+    if (submission.isNewBest) this.onScore(request.boardId);
+    return submission;
+  }
+
+  async top([boardId, limit]: unknown[]): Promise<Standings> {
+    await this.ready;
+    return this.server.call('boards/top', { boardId: boardIdOf(boardId), limit: countOf(limit) });
+  }
+
+  async aroundMe([boardId, range]: unknown[]): Promise<Standings> {
+    await this.ready;
+    return this.server.call('boards/around-me', {
+      boardId: boardIdOf(boardId),
+      range: countOf(range),
+    });
+  }
+
+  // Signing in leaves the page, and only the tab's own storage is there when it comes back.
+  private rememberGuestPlay(): void {
+    try {
+      sessionStorage.setItem(this.guestTicketKey, this.server.ticket);
+    } catch {
+      // The score was still ranked; in a browser that stores nothing it cannot be carried over.
+    }
+  }
+
+  private async adoptGuestScores(): Promise<void> {
+    const guestTicket = sessionStorage.getItem(this.guestTicketKey);
+    if (!guestTicket || this.config.player.isGuest || this.config.preview) return;
+    await this.server.call('boards/adopt', { guestTicket });
+    sessionStorage.removeItem(this.guestTicketKey);
+  }
+}
+
+function boardIdOf(boardId: unknown): string {
+  if (typeof boardId === 'string') return boardId;
+  throw new SdkError('invalid_argument', 'The first argument must be a boardId, as a string.');
+}
+
+function countOf(count: unknown): number | undefined {
+  if (count === undefined || Number.isInteger(count)) return count as number | undefined;
+  throw new SdkError(
+    'invalid_argument',
+    'The second argument must be a whole number, or left out.',
+  );
+}

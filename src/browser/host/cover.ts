@@ -1,0 +1,46 @@
+import { focusGame } from './focus.js';
+import { page } from './page.js';
+import type { Pause, PauseReason } from './pause.js';
+
+/** A prompt over the Game, which pauses it. It is not modal, so a Game cannot trap the player in it. */
+export class Cover {
+  private closed: Promise<void> | undefined;
+  private resolveClosed: (() => void) | undefined;
+
+  constructor(
+    private readonly element: HTMLElement,
+    private readonly pause: Pause,
+    private readonly reason: PauseReason,
+    closeButtons: HTMLElement[],
+  ) {
+    for (const button of closeButtons) button.addEventListener('click', this.close.bind(this));
+    element.addEventListener('keydown', ({ key }) => {
+      if (key === 'Escape') this.close();
+    });
+  }
+
+  get isOpen(): boolean {
+    return this.closed !== undefined;
+  }
+
+  /** Settles when the player closes it. */
+  open(): Promise<void> {
+    return (this.closed ??= new Promise((resolve) => {
+      this.resolveClosed = resolve;
+      this.element.hidden = false;
+      this.pause.set(this.reason, true);
+      // On a narrow screen, the panel would hide the prompt.
+      if (page.about.classList.contains('play-about-open')) page.aboutButton.click();
+      // Not a control: a key that the player is pressing for the Game must not set one off.
+      this.element.focus();
+    }));
+  }
+
+  private close(): void {
+    this.element.hidden = true;
+    this.resolveClosed?.();
+    this.closed = undefined;
+    this.pause.set(this.reason, false);
+    focusGame();
+  }
+}

@@ -1,0 +1,93 @@
+import type { NewReport, ReportCategory } from '../../player-api.js';
+import { SdkError } from '../../sdk-error.js';
+import { Cover } from '../cover.js';
+import { element } from '../elements.js';
+import { page } from '../page.js';
+import type { Pause } from '../pause.js';
+import type { Server } from '../server.js';
+import type { RecentErrors } from './recent-errors.js';
+
+/** A Game can open the form and suggest its text. Only the player can send it. */
+export class ReportForm {
+  private readonly cover: Cover;
+  private details: Pick<NewReport, 'viewport' | 'errors'> | undefined;
+  private wasSent = false;
+  private hasTyped = false;
+
+  constructor(
+    private readonly server: Server,
+    pause: Pause,
+    private readonly errors: RecentErrors,
+    private readonly onSent: () => void,
+  ) {
+    this.cover = new Cover(page.report, pause, 'report', [page.reportCancel, page.reportClose]);
+    page.reportButton.addEventListener('click', () => void this.open());
+    page.reportText.addEventListener('input', () => (this.hasTyped = page.reportText.value !== ''));
+    page.reportForm.addEventListener('submit', (event) => {
+      event.preventDefault();
+      void this.send();
+    });
+  }
+
+  /** For `MiraDock.report()`. */
+  async request([category, description]: unknown[]): Promise<void> {
+    const categories = [...page.reportCategory.options].map(({ value }) => value);
+    const isCategory = category === undefined || categories.includes(category as string);
+    if (!isCategory || (description !== undefined && typeof description !== 'string')) {
+      const message = `category must be one of ${categories.join(', ')}, and description a string.`;
+      throw new SdkError('invalid_argument', message);
+    }
+    // Never under the player's hands, and never over their own words.
+    if (!this.cover.isOpen && !this.hasTyped) {
+      page.reportCategory.value = (category as string | undefined) ?? 'bug';
+      page.reportText.value = (description ?? '').slice(0, page.reportText.maxLength);
+    }
+    await this.open();
+    if (!this.wasSent)
+      throw new SdkError('cancelled', 'The player closed the form without sending it.');
+  }
+
+  private open(): Promise<void> {
+    if (!this.cover.isOpen) {
+      // Fixed now, so that what is sent is what the player was shown.
+      const { clientWidth: width, clientHeight: height } = page.screen;
+      const errors = this.errors.list;
+      this.details = { viewport: { width, height }, errors };
+      page.reportErrors.replaceChildren(...errors.map(({ message }) => element('li', {}, message)));
+      this.showOutcome(undefined);
+    }
+    return this.cover.open();
+  }
+
+  private async send(): Promise<void> {
+    if (!this.details || page.reportSend.disabled) return;
+    page.reportSend.disabled = true;
+    try {
+      const category = page.reportCategory.value as ReportCategory;
+      const { sent } = await this.server.call('reports/send', {
+        category,
+        description: page.reportText.value,
+        ...this.details,
+      });
+      page.reportForm.reset();
+      this.hasTyped = false;
+      this.showOutcome(
+        sent ? 'The Creator has your report.' : 'This is a preview, so nothing was stored.',
+      );
+      page.reportClose.focus();
+      this.onSent();
+    } catch (error) {
+      page.reportProblem.textContent = (error as Error).message;
+    } finally {
+      page.reportSend.disabled = false;
+    }
+  }
+
+  private showOutcome(outcome: string | undefined): void {
+    this.wasSent = outcome !== undefined;
+    page.reportForm.hidden = this.wasSent;
+    page.reportDone.hidden = !this.wasSent;
+    page.reportOutcome.textContent = outcome ?? '';
+    page.reportProblem.textContent = '';
+  }
+}

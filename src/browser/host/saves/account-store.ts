@@ -1,0 +1,146 @@
+import type { SavedEntry } from '../../player-api.js';
+import { SaveArea, type SaveChange, type SaveEntries } from '../../saves/save-area.js';
+import { ServerError, type Server } from '../server.js';
+import type { SaveStore } from './save-stores.js';
+
+const SEND_DELAY_MS = 1000;
+const RETRY_DELAY_MS = 5000;
+const LOAD_ATTEMPTS = 3;
+
+export interface AccountStoreParts {
+  server: Server;
+  /** Writes that the server has not confirmed, on this device, as key and JSON `[value, time]`. */
+  outbox: SaveStore;
+  /** What was saved in this browser before signing in. */
+  guest: SaveStore;
+  limitBytes: number;
+  onRefusal: (isRefused: boolean) => void;
+}
+
+/**
+ * A signed-in player's saves, on the server. Each write also goes to an outbox on the device, so
+ * one that cannot be sent before the page closes is sent on the next visit.
+ */
+export class AccountStore implements SaveStore {
+  private readonly unconfirmed = new Map<string, SavedEntry>();
+  /** Added to this device's clock. Undefined until the saves have been read. */
+  private clockOffset: number | undefined;
+  private lastWrittenAt = 0;
+  private timer: number | undefined;
+  private isLeaving = false;
+
+  constructor(private readonly parts: AccountStoreParts) {
+    // A Game often saves as the page goes, when there is no time left to wait for more.
+    const setLeaving = (isLeaving: boolean) => {
+      this.isLeaving = isLeaving;
+      if (isLeaving) void this.send();
+    };
+    document.addEventListener('visibilitychange', () => {
+      setLeaving(document.hidden);
+    });
+    window.addEventListener('beforeunload', () => {
+      setLeaving(true);
+    });
+  }
+
+  async load(): Promise<SaveEntries> {
+    const { entries, now } = await this.download();
+    this.clockOffset = now - Date.now();
+    this.lastWrittenAt = now;
+    const known = new Map(entries.map((entry) => [entry[0], entry]));
+    await this.takeOutbox(known);
+    const saves = [...known.values()].flatMap(([key, value]): SaveEntries =>
+      value === null ? [] : [[key, value]],
+    );
+    return [...saves, ...(await this.takeGuestSaves(known, saves))];
+  }
+
+  write(changes: SaveChange[]): Promise<void> {
+    if (this.clockOffset === undefined) {
+      return Promise.reject(new Error('Saves that were never read must not be overwritten.'));
+    }
+    const at = Math.max(Date.now() + this.clockOffset, this.lastWrittenAt + 1);
+    this.lastWrittenAt = at;
+    return this.post(changes.map(([key, value]) => [key, value, at])).catch(ignoreDevice);
+  }
+
+  private async download() {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.parts.server.call('saves/load', {});
+      } catch (error) {
+        if (attempt === LOAD_ATTEMPTS) throw error;
+        await new Promise((resolve) => setTimeout(resolve, SEND_DELAY_MS));
+      }
+    }
+  }
+
+  private async takeOutbox(known: Map<string, SavedEntry>): Promise<void> {
+    const outdated: SaveChange[] = [];
+    for (const [key, json] of (await this.parts.outbox.load().catch(ignoreDevice)) ?? []) {
+      const entry: SavedEntry = [key, ...(JSON.parse(json) as [string | null, number])];
+      if (entry[2] > (known.get(key)?.[2] ?? -1)) {
+        known.set(key, entry);
+        this.unconfirmed.set(key, entry);
+        this.lastWrittenAt = Math.max(this.lastWrittenAt, entry[2]);
+      } else {
+        outdated.push([key, null]);
+      }
+    }
+    this.parts.outbox.write(outdated).catch(ignoreDevice);
+    this.sendAfter(0);
+  }
+
+  /** Moves over what the account has no value for, and has room for. The rest stays the guest's. */
+  private async takeGuestSaves(
+    known: Map<string, SavedEntry>,
+    saves: SaveEntries,
+  ): Promise<SaveEntries> {
+    const { guest, limitBytes } = this.parts;
+    const quota = new SaveArea(saves, limitBytes, () => undefined);
+    const taken = ((await guest.load().catch(ignoreDevice)) ?? []).filter(
+      (entry) => !known.has(entry[0]) && quota.apply([entry]),
+    );
+    await this.post(taken.map(([key, value]) => [key, value, 0]))
+      .then(() => guest.write(taken.map(([key]) => [key, null])))
+      .catch(ignoreDevice);
+    return taken;
+  }
+
+  /** Settles when the outbox has the entries. */
+  private post(entries: SavedEntry[]): Promise<void> {
+    for (const entry of entries) this.unconfirmed.set(entry[0], entry);
+    const stored = this.parts.outbox.write(
+      entries.map(([key, ...rest]) => [key, JSON.stringify(rest)]),
+    );
+    if (this.isLeaving) void this.send();
+    else this.sendAfter(SEND_DELAY_MS);
+    return stored;
+  }
+
+  private sendAfter(delay: number): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      void this.send();
+    }, delay);
+  }
+
+  private async send(): Promise<void> {
+    const changes = [...this.unconfirmed.values()];
+    if (changes.length === 0) return;
+    try {
+      await this.parts.server.call('saves/write', { changes });
+    } catch (error) {
+      this.parts.onRefusal(error instanceof ServerError && !error.mayPass);
+      this.sendAfter(RETRY_DELAY_MS);
+      return;
+    }
+    this.parts.onRefusal(false);
+    const confirmed = changes.filter((entry) => this.unconfirmed.get(entry[0]) === entry);
+    for (const [key] of confirmed) this.unconfirmed.delete(key);
+    await this.parts.outbox.write(confirmed.map(([key]) => [key, null])).catch(ignoreDevice);
+  }
+}
+
+/** A browser that stores nothing costs only the safety net: the server still gets the saves. */
+const ignoreDevice = () => undefined;

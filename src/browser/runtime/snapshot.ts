@@ -1,0 +1,63 @@
+import { SdkError } from '../sdk-error.js';
+
+const WIDTH = 1280;
+const HEIGHT = 720;
+
+export function chooseCanvas(given: unknown): HTMLCanvasElement {
+  const area = ({ clientWidth, clientHeight }: Element) => clientWidth * clientHeight;
+  const canvas =
+    given instanceof HTMLCanvasElement
+      ? given
+      : [...document.querySelectorAll('canvas')].sort((a, b) => area(b) - area(a))[0];
+  if (canvas?.width && canvas.height) return canvas;
+  throw new SdkError(
+    'invalid_argument',
+    'There is no canvas to capture. Draw on one and pass it in.',
+  );
+}
+
+/** The canvas's middle, in the shape of a cover, as base64 JPEG. */
+export async function capture(canvas: HTMLCanvasElement): Promise<string> {
+  const now = draw(canvas);
+  if (now) return now;
+  // WebGL clears its buffer between frames, and holds a picture only just after the Game has drawn.
+  await new Promise(requestAnimationFrame);
+  const next = draw(canvas);
+  if (next) return next;
+  throw new SdkError('unavailable', 'The canvas is blank. Take the snapshot after drawing on it.');
+}
+
+function draw(canvas: HTMLCanvasElement): string | undefined {
+  const cover = Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT });
+  const pen = cover.getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
+  const scale = Math.max(WIDTH / canvas.width, HEIGHT / canvas.height);
+  const [width, height] = [canvas.width * scale, canvas.height * scale];
+  pen.imageSmoothingEnabled = !/pixelated|crisp/.test(getComputedStyle(canvas).imageRendering);
+  pen.drawImage(canvas, (WIDTH - width) / 2, (HEIGHT - height) / 2, width, height);
+  if (isOneColour(pen)) return undefined;
+
+  // What shows through the canvas, from the nearest background to the frame's own white.
+  pen.globalCompositeOperation = 'destination-over';
+  for (let behind: Element | null = canvas; behind; behind = behind.parentElement) {
+    fill(pen, getComputedStyle(behind).backgroundColor || 'transparent');
+  }
+  fill(pen, '#fff');
+  return cover.toDataURL('image/jpeg', 0.85).split(',')[1];
+}
+
+function fill(pen: CanvasRenderingContext2D, colour: string): void {
+  pen.fillStyle = colour;
+  pen.fillRect(0, 0, WIDTH, HEIGHT);
+}
+
+function isOneColour(pen: CanvasRenderingContext2D): boolean {
+  try {
+    const pixels = new Uint32Array(pen.getImageData(0, 0, WIDTH, HEIGHT).data.buffer);
+    return pixels.every((pixel) => pixel === pixels[0]);
+  } catch {
+    throw new SdkError(
+      'unavailable',
+      'The canvas holds an outside image. Load it with crossOrigin = "anonymous".',
+    );
+  }
+}

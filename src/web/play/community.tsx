@@ -1,0 +1,42 @@
+import { withNext } from '../layout/layout.js';
+import { Icon } from './icons.js';
+
+// The page's script fills these in.
+
+export function Reactions() {
+  return (
+    <div class="play-actions">
+      <button id="play-like" type="button" class="button play-quiet" aria-pressed="false">
+        <Icon name="heart" /> Like <span id="play-like-count" />
+      </button>
+      <button id="play-report-open" type="button" class="button play-quiet">
+        <Icon name="flag" /> Report
+      </button>
+    </div>
+  );
+}
+
+export function Boards({ here }: { here: string }) {
+  return (
+    <section id="play-boards" class="play-section" hidden>
+      <h2>Leaderboard</h2>
+      <select id="play-board-choice" aria-label="Leaderboard" />
+      <table class="play-board" aria-label="Rank, player and score">
+        <tbody id="play-board-rows" />
+      </table>
+      <small id="play-board-note" />
+      <p id="play-guest-score" class="notice" hidden>
+        <a href={withNext('/login', here)}>Sign in</a> to put your score on the board.
+      </p>
+    </section>
+  );
+}
+
+export function OwnReports() {
+  return (
+    <section id="play-own-reports" class="play-section" hidden>
+      <h2>Your reports</h2>
+      <ul id="play-own-report-list" class="play-own-reports" />
+    </section>
+  );
+}

@@ -1,0 +1,135 @@
+import sharp from 'sharp';
+import { WorkerModule } from '../../src/app/worker.module.js';
+import { AccountsService } from '../../src/modules/accounts/accounts.service.js';
+import { TokensService } from '../../src/modules/auth/tokens/tokens.service.js';
+import { outcomeOf } from '../support/counting.js';
+import { gameHtml } from '../support/games.js';
+import { openPlay } from '../support/players.js';
+import { useProduct } from '../support/product.js';
+import { postRpc, toolCall } from '../support/rpc.js';
+import { createVisitor } from '../support/visitor.js';
+
+const picture = await sharp({
+  create: { width: 320, height: 180, channels: 3, background: 'teal' },
+})
+  .png()
+  .toBuffer();
+
+const OPEN = { owned: false };
+const OWNED = { owned: true };
+const game =
+  (rest = {}) =>
+  ({ gameId }) => ({ gameId, ...rest });
+
+/** For each tool: the least credential, whether it is for a Game's owner alone, and arguments that work. */
+const TOOLS = {
+  get_game_sdk_spec: ['read', OPEN, () => ({})],
+  validate_game: ['read', OPEN, () => ({ html: gameHtml() })],
+  publish_game: ['write', OPEN, () => ({ title: 'New', html: gameHtml() })],
+  update_game: ['write', OWNED, game({ title: 'Changed' })],
+  set_game_leaderboards: [
+    'write',
+    OWNED,
+    game({ boards: [{ boardId: 'a', name: 'A', sort: 'asc', period: 'daily' }] }),
+  ],
+  set_game_image: [
+    'write',
+    OWNED,
+    game({ imageBase64: picture.toString('base64'), mimeType: 'image/png' }),
+  ],
+  get_game: ['read', OWNED, game()],
+  get_game_stats: ['write', OWNED, game()],
+  get_game_reports: ['read', OWNED, game()],
+  update_game_report: ['write', OWNED, ({ reportId }) => ({ reportId, status: 'resolved' })],
+  publish_staged: ['write', OWNED, game()],
+  discard_staged: ['write', OWNED, game()],
+  set_game_access: ['write', OWNED, game({ mode: 'members' })],
+  add_game_member: ['write', OWNED, game({ username: 'admin' })],
+  remove_game_member: ['write', OWNED, game({ username: 'stranger' })],
+  report_issue: ['write', OPEN, () => ({ category: 'bug', title: 'T', body: 'B' })],
+};
+
+const product = useProduct({}, [WorkerModule]);
+let owner, credentials;
+
+beforeAll(async () => {
+  owner = await product.createCreator();
+  const [stranger, admin, suspended] = [
+    await product.createAccount('stranger'),
+    await product.createAccount('admin', { admin: true }),
+    await product.createAccount(),
+  ];
+  await product.app.get(AccountsService).setSuspended(suspended.id, true);
+  const tokens = product.app.get(TokensService);
+  const revoked = await tokens.create(owner.id, 'write', 'Revoked');
+  await tokens.revoke(
+    owner.id,
+    (await tokens.list(owner.id)).find(({ name }) => name === 'Revoked').id,
+  );
+  credentials = {
+    none: undefined,
+    revoked,
+    suspended: suspended.token,
+    strangerRead: await product.createToken(stranger, 'read'),
+    strangerWrite: stranger.token,
+    adminWrite: admin.token,
+    ownerRead: await product.createToken(owner, 'read'),
+  };
+});
+
+/** A Game with a member, a report and a staged change, so that every tool has something to act on. */
+async function createFixture() {
+  const { gameId, playUrl } = await owner.publish();
+  await owner.call('add_game_member', { gameId, username: 'stranger' });
+  await owner.call('update_game', { gameId, title: 'Staged', stage: true });
+  const guest = await openPlay(createVisitor(product.url), playUrl);
+  await guest.call('reports/send', {
+    category: 'bug',
+    description: 'x',
+    viewport: { width: 1, height: 1 },
+    errors: [],
+  });
+  const [{ reportId }] = (await owner.call('get_game_reports', { gameId })).reports;
+  return { gameId, reportId };
+}
+
+async function stateOf({ gameId }) {
+  const state = [
+    await owner.call('get_game', { gameId }),
+    await owner.call('get_game_reports', { gameId }),
+  ];
+  return JSON.stringify(state, (key, value) => (key === 'testUrl' ? undefined : value));
+}
+
+test('every tool has a row', async () => {
+  const { body } = await postRpc(`${product.url}/mcp?toolset=all`, owner.token, {
+    method: 'tools/list',
+  });
+  expect(body.result.tools.map(({ name }) => name)).toEqual(Object.keys(TOOLS));
+});
+
+test.each(Object.keys(TOOLS))('%s answers each credential as it should', async (name) => {
+  const [least, { owned }, argumentsFor] = TOOLS[name];
+  const fixture = await createFixture();
+  const before = await stateOf(fixture);
+  const outcomes = {};
+  for (const [who, token] of Object.entries(credentials)) {
+    const answer = await product.rpc(token, toolCall(name, argumentsFor(fixture)));
+    outcomes[who] =
+      `${answer.body.error ? `HTTP ${answer.status}` : 'result'}: ${outcomeOf(answer)}`;
+  }
+
+  const asStranger = owned ? 'result: permission_denied' : 'result: ok';
+  const asReader = (allowed) => (least === 'read' ? allowed : 'HTTP 200: permission_denied');
+  expect(outcomes).toEqual({
+    none: 'HTTP 401: unauthorized',
+    revoked: 'HTTP 401: unauthorized',
+    suspended: 'HTTP 401: unauthorized',
+    strangerRead: asReader(asStranger),
+    strangerWrite: asStranger,
+    adminWrite: asStranger,
+    ownerRead: asReader('result: ok'),
+  });
+  expect(await stateOf(fixture)).toBe(before);
+  expect((await owner.attempt(name, argumentsFor(fixture))).isError).toBeUndefined();
+});
