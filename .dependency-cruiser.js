@@ -23,6 +23,11 @@ const rules = [
     to: { path: '^src/modules/overview/' },
   },
   {
+    name: 'api-loads-sharp',
+    from: { path: '^src/app/api\\.module\\.ts$' },
+    to: { path: '^node_modules/sharp/', reachable: true },
+  },
+  {
     name: 'browser-imports-server',
     from: { path: '^src/browser/' },
     to: { path: '^src/(?!browser/)' },

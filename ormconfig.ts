@@ -1,23 +1,26 @@
 import { DataSource } from 'typeorm';
+import { Member } from './src/modules/access/member.entity.js';
 import { Account } from './src/modules/accounts/account.entity.js';
 import { Password } from './src/modules/auth/passwords/password.entity.js';
 import { SignIn } from './src/modules/auth/sign-ins/sign-in.entity.js';
 import { McpToken } from './src/modules/auth/tokens/mcp-token.entity.js';
 import { FormerSlug } from './src/modules/games/former-slug.entity.js';
 import { Game } from './src/modules/games/game.entity.js';
-import { HtmlWrite } from './src/modules/publishing/html-write.entity.js';
-import { StagedChange } from './src/modules/versions/staged-change.entity.js';
-import { Version } from './src/modules/versions/version.entity.js';
-import { Member } from './src/modules/access/member.entity.js';
+import { Image } from './src/modules/images/image.entity.js';
+import { Issue } from './src/modules/issues/issue.entity.js';
+import { Leaderboard } from './src/modules/leaderboards/leaderboard.entity.js';
+import { BoardEntryRecord } from './src/modules/leaderboards/scores/board-entry.entity.js';
+import { BoardSpan } from './src/modules/leaderboards/scores/board-span.entity.js';
+import { HeldScore } from './src/modules/leaderboards/scores/held-score.entity.js';
 import { GameDay } from './src/modules/plays/activity/game-day.entity.js';
 import { GamePlayer } from './src/modules/plays/activity/game-player.entity.js';
 import { Like } from './src/modules/plays/activity/like.entity.js';
 import { PlayRecord } from './src/modules/plays/activity/play-record.entity.js';
-import { LEADERBOARD_ENTITIES } from './src/modules/leaderboards/entities.js';
-import { IMAGE_ENTITIES } from './src/modules/images/entities.js';
-import { Save } from './src/modules/saves/save.entity.js';
-import { Issue } from './src/modules/issues/issue.entity.js';
+import { HtmlWrite } from './src/modules/publishing/html-write.entity.js';
 import { Report } from './src/modules/reports/report.entity.js';
+import { Save } from './src/modules/saves/save.entity.js';
+import { StagedChange } from './src/modules/versions/staged-change.entity.js';
+import { Version } from './src/modules/versions/version.entity.js';
 import { MIGRATIONS } from './src/platform/database/migrations/index.js';
 import { PostgresNamingStrategy } from './src/platform/database/naming-strategy.js';
 
@@ -29,24 +32,27 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
     poolSize,
     entities: [
       Account,
+      BoardEntryRecord,
+      BoardSpan,
       FormerSlug,
       Game,
+      GameDay,
+      GamePlayer,
+      HeldScore,
       HtmlWrite,
+      Image,
+      Issue,
+      Leaderboard,
+      Like,
       McpToken,
+      Member,
       Password,
+      PlayRecord,
+      Report,
+      Save,
       SignIn,
       StagedChange,
       Version,
-      Member,
-      GameDay,
-      GamePlayer,
-      Like,
-      PlayRecord,
-      Report,
-      Issue,
-      ...LEADERBOARD_ENTITIES,
-      ...IMAGE_ENTITIES,
-      Save,
     ],
     migrations: MIGRATIONS,
     migrationsTableName: 'schema_migrations',

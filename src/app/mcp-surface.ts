@@ -7,9 +7,12 @@ To ship a Game:
 1. Read get_game_sdk_spec. An ordinary HTML game runs unchanged; the SDK is optional.
 2. Call validate_game and fix its errors until ok is true. This is free, while saving HTML uses an hourly budget.
 3. Call publish_game. It makes a draft: open its testUrl in a browser, if you have one, and play.
-4. Call update_game with publish: true, and give the person playUrl.
+4. If the Game submits scores, define its boards with set_game_leaderboards. Give it a cover with set_game_image.
+5. Call update_game with publish: true, and give the person playUrl.
 
 To change a Game that people play: read it with get_game, call update_game with stage: true, try testUrl, then call publish_staged or discard_staged. Keep your copy of the HTML, as no tool returns it.
+
+To see how it is doing, call get_game_stats and get_game_reports. After you fix a reported fault, tell the player with update_game_report.
 
 Every tool acts as the account behind your credential. A failed call changes nothing, and its message says what to do next.`,
 
@@ -18,6 +21,8 @@ Every tool acts as the account behind your credential. A failed call changes not
     'validate_game',
     'publish_game',
     'update_game',
+    'set_game_leaderboards',
+    'set_game_image',
     'get_game',
     'get_game_stats',
     'get_game_reports',

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { ImagesWorkerModule } from '../modules/images/images-worker.module.js';
+import { ImagesWorkerModule } from '../modules/images/worker/images-worker.module.js';
 import { ChoresModule } from '../platform/queue/chores.module.js';
 import { FeaturesModule } from './features.module.js';
 

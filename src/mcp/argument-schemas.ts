@@ -40,6 +40,30 @@ export function label(max: number) {
     .transform((value) => value.trim());
 }
 
+/** A name that a Creator picks for a Game's code to use. */
+export function identifier() {
+  return z
+    .string()
+    .regex(/^[a-z0-9_-]{1,64}$/, 'Must be 1 to 64 lower-case letters, digits, _ and -');
+}
+
+/** Refuses a list in which two items have the same `key`. */
+export function withUnique<Item extends z.AnyZodObject>(
+  key: string & keyof z.output<Item>,
+  list: z.ZodArray<Item>,
+) {
+  return list.superRefine((items, context) => {
+    const seen = new Set<unknown>();
+    for (const [index, item] of items.entries()) {
+      if (seen.has(item[key])) {
+        const message = 'Is in the list twice; give each item its own';
+        context.addIssue({ code: 'custom', path: [index, key], message });
+      }
+      seen.add(item[key]);
+    }
+  });
+}
+
 const UUID =
   /^([0-9a-fA-F]{8}-[0-9a-fA-F]{4}-[1-8][0-9a-fA-F]{3}-[89abAB][0-9a-fA-F]{3}-[0-9a-fA-F]{12}|00000000-0000-0000-0000-000000000000|ffffffff-ffff-ffff-ffff-ffffffffffff)$/;
 

@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { getQueueToken } from '@nestjs/bullmq';
 import { WorkerModule } from '../../src/app/worker.module.js';
 import { DAY } from '../../src/platform/clock.js';
 import { CHORES_QUEUE } from '../../src/platform/queue/chores.processor.js';
 import { useProduct } from '../support/product.js';
 import { signedInVisitor } from '../support/visitor.js';
+import { until } from '../support/waiting.js';
 
 const product = useProduct({}, [WorkerModule]);
 
@@ -30,6 +30,6 @@ test('the worker prunes what has expired, and keeps the rest', async () => {
   const queue = product.app.get(getQueueToken(CHORES_QUEUE));
   expect(await queue.getJobSchedulersCount()).toBe(1);
   const job = await queue.add('now', {});
-  while (!['completed', 'failed'].includes(await job.getState())) await sleep(50);
+  await until(async () => ['completed', 'failed'].includes(await job.getState()));
   expect([await job.getState(), await counts()]).toEqual(['completed', ofOnePerson]);
 });

@@ -1,19 +1,15 @@
-import sharp from 'sharp';
 import { WorkerModule } from '../../src/app/worker.module.js';
 import { AccountsService } from '../../src/modules/accounts/accounts.service.js';
 import { TokensService } from '../../src/modules/auth/tokens/tokens.service.js';
 import { outcomeOf } from '../support/counting.js';
 import { gameHtml } from '../support/games.js';
-import { openPlay } from '../support/players.js';
+import { asUpload, plain } from '../support/pictures.js';
+import { board, openPlay } from '../support/players.js';
 import { useProduct } from '../support/product.js';
 import { postRpc, toolCall } from '../support/rpc.js';
 import { createVisitor } from '../support/visitor.js';
 
-const picture = await sharp({
-  create: { width: 320, height: 180, channels: 3, background: 'teal' },
-})
-  .png()
-  .toBuffer();
+const picture = asUpload(await plain('teal').png().toBuffer());
 
 const OPEN = { owned: false };
 const OWNED = { owned: true };
@@ -27,16 +23,8 @@ const TOOLS = {
   validate_game: ['read', OPEN, () => ({ html: gameHtml() })],
   publish_game: ['write', OPEN, () => ({ title: 'New', html: gameHtml() })],
   update_game: ['write', OWNED, game({ title: 'Changed' })],
-  set_game_leaderboards: [
-    'write',
-    OWNED,
-    game({ boards: [{ boardId: 'a', name: 'A', sort: 'asc', period: 'daily' }] }),
-  ],
-  set_game_image: [
-    'write',
-    OWNED,
-    game({ imageBase64: picture.toString('base64'), mimeType: 'image/png' }),
-  ],
+  set_game_leaderboards: ['write', OWNED, game({ boards: [board('a')] })],
+  set_game_image: ['write', OWNED, game(picture)],
   get_game: ['read', OWNED, game()],
   get_game_stats: ['write', OWNED, game()],
   get_game_reports: ['read', OWNED, game()],

@@ -46,7 +46,7 @@ const withoutProse = (schema) =>
   );
 
 test('each input schema equals the reference, descriptions aside', () => {
-  expect(tools).toHaveLength(14);
+  expect(tools).toHaveLength(16);
   for (const { name, inputSchema } of tools) {
     const expected = reference.find((tool) => tool.name === name).inputSchema;
     expect({ name, schema: withoutProse(inputSchema) }).toEqual({

@@ -34,3 +34,12 @@ export async function openPlay(visitor, playUrl) {
 
   return { config, attempt, call, start: (guestId = randomUUID()) => call('start', { guestId }) };
 }
+
+/** A leaderboard definition. */
+export const board = (boardId, rest = {}) => ({
+  boardId,
+  name: `Board ${boardId}`,
+  sort: 'desc',
+  period: 'alltime',
+  ...rest,
+});

@@ -91,6 +91,8 @@ export async function startProduct(env = {}, modules = []) {
     clock,
     settings,
     dataSource,
+    /** Points a spawned command at the same database. */
+    databaseEnv: database.env,
     logger,
     createAccount,
     createCreator,

@@ -10,13 +10,15 @@ import { createHttpAdapter } from '../http-adapter.js';
 import { AppLogger } from '../logger.js';
 import { RootModule } from '../root.module.js';
 import { withResources } from '../with-resources.js';
-import { WorkerModule } from '../worker.module.js';
 import { welcomeFirstAdmin } from './first-start.js';
+
+/** Loaded on demand, so that an API process holds no image decoder. */
+const workerModule = async () => (await import('../worker.module.js')).WorkerModule;
 
 export function serve(): Promise<void> {
   return withResources({ share: false }, async (resources) => {
     await migrate(resources.dataSource);
-    const app = await createHttpApp(resources, [ApiModule, WorkerModule]);
+    const app = await createHttpApp(resources, [ApiModule, await workerModule()]);
     await runUntilStopped(app, async () => {
       await listen(app, resources);
       if (!resources.settings.isProduction) await welcomeFirstAdmin(app);
@@ -36,7 +38,7 @@ export function worker(): Promise<void> {
   return withResources({ share: true }, async (resources) => {
     await assertSchemaIsCurrent(resources.dataSource);
     const app = await NestFactory.createApplicationContext(
-      RootModule.of(resources, [WorkerModule]),
+      RootModule.of(resources, [await workerModule()]),
       {
         logger: new AppLogger(resources.settings),
       },

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
 import { Clock } from '../../platform/clock.js';
 import { Database } from '../../platform/database/database.js';
 import { violates } from '../../platform/database/violates.js';
@@ -37,6 +38,11 @@ export class AccountsService {
 
   findById(id: string): Promise<Account | null> {
     return this.accounts.findOneBy({ id });
+  }
+
+  async displayNames(ids: string[]): Promise<Map<string, string>> {
+    const accounts = await this.accounts.findBy({ id: In(ids) });
+    return new Map(accounts.map(({ id, displayName }) => [id, displayName]));
   }
 
   async findByUsername(typed: string): Promise<Account | null> {

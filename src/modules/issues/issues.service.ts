@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../mcp/caller.js';
-import { Clock, HOUR } from '../../platform/clock.js';
+import { Clock } from '../../platform/clock.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
 import { AppError } from '../../platform/errors.js';
 import { nestsDeeperThan } from '../../platform/nesting.js';
-import { RateLimitStorage } from '../../platform/rate-limits/rate-limit-storage.js';
-import { rateLimited } from '../../platform/rate-limits/rate-limited.js';
+import { ActionLimits } from '../../platform/rate-limits/action-limits.js';
 import { formatBytes } from '../../platform/text.js';
 import { AccessService } from '../access/access.service.js';
 import { AccountsService } from '../accounts/accounts.service.js';
@@ -22,7 +21,7 @@ export class IssuesService {
     private readonly database: Database,
     private readonly settings: Settings,
     private readonly clock: Clock,
-    private readonly limits: RateLimitStorage,
+    private readonly limits: ActionLimits,
     private readonly accounts: AccountsService,
     private readonly games: GamesService,
     private readonly access: AccessService,
@@ -30,7 +29,10 @@ export class IssuesService {
 
   async file({ accountId, credentialId }: Caller, issue: NewIssue): Promise<string> {
     if (issue.context) this.assertContextFits(issue.context);
-    await this.useAllowance(credentialId);
+    await this.limits.use(
+      { subject: 'Issue report', limit: 'LIMIT_ISSUES_PER_HOUR', window: 'hour' },
+      credentialId,
+    );
     const id = randomUUID();
     await this.database.repository(Issue).insert({
       id,
@@ -59,22 +61,6 @@ export class IssuesService {
         'bad_request',
         `context is over ${formatBytes(bytes)} as JSON. Keep only what reproduces the problem.`,
       );
-    }
-  }
-
-  private async useAllowance(credentialId: string): Promise<void> {
-    const limit = this.settings.LIMIT_ISSUES_PER_HOUR;
-    const refusal = await this.limits.take([
-      { key: `issues ${credentialId}`, limit, windowMs: HOUR },
-    ]);
-    if (refusal) {
-      throw rateLimited({
-        subject: 'Issue report',
-        limit,
-        window: 'hour',
-        resetAt: refusal.resetAt,
-        now: this.clock.now(),
-      });
     }
   }
 

@@ -1,4 +1,18 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
+import { GamesModule } from '../games/games.module.js';
+import { PlaysModule } from '../plays/plays.module.js';
+import { BoardsService } from './boards.service.js';
+import { LeaderboardsController } from './leaderboards.controller.js';
+import { LeaderboardsTools } from './leaderboards.tools.js';
+import { EntriesService } from './scores/entries.service.js';
+import { HeldScoresService } from './scores/held-scores.service.js';
+import { ScoresService } from './scores/scores.service.js';
 
-@Module({})
+@Module({
+  imports: [AccountsModule, GamesModule, PlaysModule],
+  controllers: [LeaderboardsController],
+  providers: [BoardsService, EntriesService, HeldScoresService, LeaderboardsTools, ScoresService],
+  exports: [BoardsService],
+})
 export class LeaderboardsModule {}

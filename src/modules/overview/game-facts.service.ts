@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import type { Board } from '../../browser/player-api.js';
 import { Batcher } from '../../platform/batcher.js';
 import { Database } from '../../platform/database/database.js';
 import type { Game, GameMetadata } from '../games/game.entity.js';
 import type { GameKey } from '../games/ownership.service.js';
+import type { CurrentImage } from '../images/images.service.js';
 import type { StagedSummary } from '../plays/game-links.service.js';
 
 export interface GameFacts
@@ -11,6 +13,8 @@ export interface GameFacts
   sdkVersion: number;
   versionCount: number;
   memberCount: number;
+  leaderboards: Board[];
+  image: CurrentImage | null;
   staged: StagedSummary | null;
 }
 
@@ -21,6 +25,10 @@ const FACTS = `
     live.id AS "currentVersionId", live.sdk_version AS "sdkVersion",
     (SELECT count(*)::int FROM versions WHERE game_id = g.id AND state <> 'staged') AS "versionCount",
     (SELECT count(*)::int FROM members WHERE game_id = g.id) AS "memberCount",
+    (SELECT coalesce(json_agg(json_build_object(
+        'boardId', board_id, 'name', name, 'sort', sort, 'period', period) ORDER BY position), '[]')
+      FROM leaderboards WHERE game_id = g.id) AS leaderboards,
+    (SELECT json_build_object('id', id, 'source', source) FROM current_images WHERE game_id = g.id) AS image,
     (SELECT json_build_object('metadata', metadata, 'updatedAt', updated_at, 'version',
         (SELECT json_build_object('id', id) FROM versions WHERE game_id = g.id AND state = 'staged'))
       FROM staged_changes WHERE game_id = g.id) AS staged

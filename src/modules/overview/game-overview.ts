@@ -1,5 +1,7 @@
 import { z } from 'zod/v3';
 import { ACCESS_MODES, GAME_STATUSES, ORIENTATIONS } from '../games/game.entity.js';
+import { imageOutput } from '../images/images.service.js';
+import { boardDefinition } from '../leaderboards/board-arguments.js';
 import { linksOutput, stagedOutput } from '../plays/game-links.service.js';
 
 export const gameOverview = linksOutput.extend({
@@ -10,14 +12,12 @@ export const gameOverview = linksOutput.extend({
   genreTags: z.array(z.string()),
   status: z.enum(GAME_STATUSES),
   coverImageUrl: z.string().nullable(),
-  imageSource: z.string().nullable(),
-  imageUrl: z.string().nullable(),
-  thumbnailUrl: z.string().nullable(),
+  ...imageOutput.shape,
   orientation: z.enum(ORIENTATIONS),
   minPlayers: z.number(),
   maxPlayers: z.number(),
   sdkVersion: z.number(),
-  leaderboards: z.array(z.record(z.unknown())),
+  leaderboards: z.array(boardDefinition),
   skus: z.array(z.record(z.unknown())),
   monetization: z.object({
     donations: z.boolean(),

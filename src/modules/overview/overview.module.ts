@@ -1,12 +1,14 @@
 import { Module } from '@nestjs/common';
 import { GamesModule } from '../games/games.module.js';
+import { ImagesModule } from '../images/images.module.js';
+import { LeaderboardsModule } from '../leaderboards/leaderboards.module.js';
 import { PlaysModule } from '../plays/plays.module.js';
 import { GameFactsService } from './game-facts.service.js';
 import { OverviewService } from './overview.service.js';
 import { OverviewTools } from './overview.tools.js';
 
 @Module({
-  imports: [GamesModule, PlaysModule],
+  imports: [GamesModule, ImagesModule, LeaderboardsModule, PlaysModule],
   providers: [GameFactsService, OverviewService, OverviewTools],
 })
 export class OverviewModule {}

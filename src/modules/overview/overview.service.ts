@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../mcp/caller.js';
 import type { GameReference } from '../games/game-arguments.js';
 import { OwnershipService, requireOwned } from '../games/ownership.service.js';
+import { ImagesService } from '../images/images.service.js';
+import { BoardsService } from '../leaderboards/boards.service.js';
 import { PlayStatsService } from '../plays/activity/play-stats.service.js';
 import { GameLinksService } from '../plays/game-links.service.js';
 import { GameFactsService } from './game-facts.service.js';
@@ -10,10 +12,6 @@ import type { GameStats } from './game-stats.js';
 
 /** Fields of the contract whose features this server does not have. */
 const EMPTY_FIELDS = {
-  imageSource: null,
-  imageUrl: null,
-  thumbnailUrl: null,
-  leaderboards: [],
   skus: [],
   monetization: { donations: false, shop: false, economyEnabled: false },
   review: null,
@@ -26,14 +24,17 @@ export class OverviewService {
     private readonly facts: GameFactsService,
     private readonly plays: PlayStatsService,
     private readonly links: GameLinksService,
+    private readonly images: ImagesService,
+    private readonly boards: BoardsService,
   ) {}
 
   async describe(caller: Caller, reference: GameReference): Promise<GameOverview> {
     const game = await requireOwned(caller.accountId, reference, (key) => this.facts.find(key));
-    const { id, ownerId, staged, ...facts } = game;
+    const { id, ownerId, staged, image, ...facts } = game;
     return {
       gameId: id,
       ...facts,
+      ...this.images.describe(image),
       ...this.links.forLive(game, facts.currentVersionId, caller),
       staged: staged && this.links.forStaged(game, staged, facts.currentVersionId, caller),
       ...EMPTY_FIELDS,
@@ -47,7 +48,7 @@ export class OverviewService {
     return {
       gameId,
       ...totals,
-      leaderboards: [],
+      leaderboards: await this.boards.entryCounts(gameId),
       revenue: null,
       metrics: { ...metrics, purchases7d: 0, donations7d: 0 },
     };

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { GameSdkModule } from '../game-sdk/game-sdk.module.js';
 import { GamesModule } from '../games/games.module.js';
+import { ImagesModule } from '../images/images.module.js';
 import { PlaysModule } from '../plays/plays.module.js';
 import { VersionsModule } from '../versions/versions.module.js';
 import { HtmlQuotasService } from './html-quotas.service.js';
@@ -9,7 +10,7 @@ import { PublishingService } from './publishing.service.js';
 import { PublishingTools } from './publishing.tools.js';
 
 @Module({
-  imports: [AccountsModule, GameSdkModule, GamesModule, PlaysModule, VersionsModule],
+  imports: [AccountsModule, GameSdkModule, GamesModule, ImagesModule, PlaysModule, VersionsModule],
   providers: [HtmlQuotasService, PublishingService, PublishingTools],
 })
 export class PublishingModule {}

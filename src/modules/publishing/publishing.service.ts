@@ -7,6 +7,7 @@ import { DEFAULT_METADATA } from '../games/game-metadata.js';
 import type { Game } from '../games/game.entity.js';
 import { GamesService } from '../games/games.service.js';
 import { OwnershipService } from '../games/ownership.service.js';
+import { ImagesService } from '../images/images.service.js';
 import { StagedChangesService } from '../versions/staged-changes.service.js';
 import type { Staged } from '../versions/staged-changes.service.js';
 import { VersionsService } from '../versions/versions.service.js';
@@ -37,6 +38,7 @@ export class PublishingService {
     private readonly games: GamesService,
     private readonly versions: VersionsService,
     private readonly stagedChanges: StagedChangesService,
+    private readonly images: ImagesService,
   ) {}
 
   async create(ownerId: string, { html, slug, publish, ...metadata }: NewGame): Promise<Outcome> {
@@ -78,7 +80,10 @@ export class PublishingService {
     return this.ownership.change(ownerId, { gameId: current.id }, async (locked) => {
       const { metadata, version } = await this.requireStaged(locked);
       const game = await this.games.update(locked, metadata);
-      if (version) await this.versions.makeLive(version);
+      if (version) {
+        await this.versions.makeLive(version);
+        await this.images.releaseSnapshotsOf(version.id);
+      }
       await this.stagedChanges.clear(game.id);
       const liveVersionId = (await this.versions.live(game.id)).id;
       return {

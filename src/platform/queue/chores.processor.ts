@@ -1,17 +1,15 @@
-import { InjectQueue, OnWorkerEvent, Processor, WorkerHost } from '@nestjs/bullmq';
-import { Logger } from '@nestjs/common';
+import { InjectQueue, Processor } from '@nestjs/bullmq';
 import type { OnApplicationBootstrap } from '@nestjs/common';
 import { Queue } from 'bullmq';
 import { MINUTE } from '../clock.js';
 import { DecoratedMethods } from '../decorated-methods.js';
 import { CHORE } from './chore.decorator.js';
+import { LoggingProcessor } from './logging-processor.js';
 
 export const CHORES_QUEUE = 'chores';
 
 @Processor(CHORES_QUEUE)
-export class ChoresProcessor extends WorkerHost implements OnApplicationBootstrap {
-  private readonly logger = new Logger(ChoresProcessor.name);
-
+export class ChoresProcessor extends LoggingProcessor implements OnApplicationBootstrap {
   constructor(
     @InjectQueue(CHORES_QUEUE) private readonly queue: Queue,
     private readonly methods: DecoratedMethods,
@@ -41,10 +39,5 @@ export class ChoresProcessor extends WorkerHost implements OnApplicationBootstra
       }
     }
     if (failed.length > 0) throw new Error(`Failed chores: ${failed.join(', ')}`);
-  }
-
-  @OnWorkerEvent('error')
-  logError(error: Error): void {
-    this.logger.error(error.message, error.stack);
   }
 }

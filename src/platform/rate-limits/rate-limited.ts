@@ -1,10 +1,13 @@
+import { DAY, HOUR, MINUTE } from '../clock.js';
 import { AppError } from '../errors.js';
+
+export const WINDOW_MS = { minute: MINUTE, hour: HOUR, day: DAY };
 
 export interface LimitReached {
   /** What was counted, such as "Game HTML write". */
   subject: string;
   limit: number;
-  window: 'minute' | 'hour' | 'day';
+  window: keyof typeof WINDOW_MS;
   resetAt: Date;
   now: Date;
   advice?: string;

@@ -3,17 +3,15 @@ import type { ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { ThrottlerGuard } from '@nestjs/throttler';
 import type { ThrottlerLimitDetail, ThrottlerOptions, ThrottlerRequest } from '@nestjs/throttler';
-import { Clock, DAY, HOUR, MINUTE, SECOND } from '../clock.js';
+import { Clock, SECOND } from '../clock.js';
 import { Settings } from '../config/settings.js';
 import type { AppError } from '../errors.js';
 import { requestOf } from '../http/request-of.js';
 import { hashSecret } from '../secrets.js';
 import { RateLimitStorage } from './rate-limit-storage.js';
 import type { Allowance } from './rate-limit-storage.js';
-import { rateLimited } from './rate-limited.js';
+import { rateLimited, WINDOW_MS } from './rate-limited.js';
 import type { RequestLimit } from './request-limit.js';
-
-const WINDOW_MS = { minute: MINUTE, hour: HOUR, day: DAY };
 
 /** A ThrottlerGuard whose throttlers are the route's own limits, and whose refusal is ours. */
 @Injectable()

@@ -6,8 +6,11 @@ export type NumberSetting = {
   [Name in keyof Settings]-?: Settings[Name] extends number ? Name : never;
 }[keyof Settings];
 
-export interface RequestLimit extends Pick<LimitReached, 'subject' | 'window' | 'advice'> {
+export interface Limit extends Pick<LimitReached, 'subject' | 'window' | 'advice'> {
   limit: NumberSetting;
+}
+
+export interface RequestLimit extends Limit {
   /** Extra requests that may be saved up. Only `ThrottledJointly` takes it. */
   burst?: NumberSetting;
   /** Whose requests are counted together. By default, one address's (a /64 for IPv6). */

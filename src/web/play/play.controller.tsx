@@ -2,6 +2,7 @@ import { Controller, Get, Param, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
+import { ImagesService } from '../../modules/images/images.service.js';
 import { AdmissionService } from '../../modules/plays/admission/admission.service.js';
 import { GameLinksService } from '../../modules/plays/game-links.service.js';
 import { Settings } from '../../platform/config/settings.js';
@@ -21,6 +22,7 @@ export class PlayController {
     private readonly settings: Settings,
     private readonly admissions: AdmissionService,
     private readonly links: GameLinksService,
+    private readonly images: ImagesService,
   ) {}
 
   @Get(':slug')
@@ -46,6 +48,7 @@ export class PlayController {
         account={account}
         here={playPath(slug, query)}
         playUrl={this.links.playUrl(opened.game)}
+        coverUrl={await this.images.coverUrl(opened.game)}
         saveLimitBytes={this.settings.LIMIT_SAVE_BYTES}
       />,
       { 'content-security-policy': this.policy(request, opened.documentPath) },

@@ -20,10 +20,11 @@ interface Props {
   /** This page's own path and query. */
   here: string;
   playUrl: string;
+  coverUrl: string | null;
   saveLimitBytes: number;
 }
 
-function Head({ admission: { game, preview }, playUrl }: Props) {
+function Head({ admission: { game, preview }, playUrl, coverUrl }: Props) {
   return (
     <>
       <link rel="stylesheet" href="/assets/play.css" />
@@ -32,7 +33,7 @@ function Head({ admission: { game, preview }, playUrl }: Props) {
       <script type="module" src="/assets/play.js" />
       <meta property="og:title" content={game.title} />
       {game.description && <meta name="description" content={game.description} />}
-      {game.coverImageUrl && <meta property="og:image" content={game.coverImageUrl} />}
+      {coverUrl && <meta property="og:image" content={coverUrl} />}
       {!preview && game.status === 'published' ? (
         <link rel="canonical" href={playUrl} />
       ) : (

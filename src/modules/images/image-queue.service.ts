@@ -1,0 +1,53 @@
+import { InjectQueue } from '@nestjs/bullmq';
+import { Injectable, Logger } from '@nestjs/common';
+import { Queue } from 'bullmq';
+import { LessThan } from 'typeorm';
+import { Clock, MINUTE, SECOND } from '../../platform/clock.js';
+import { Database } from '../../platform/database/database.js';
+import { Chore } from '../../platform/queue/chore.decorator.js';
+import { Image } from './image.entity.js';
+
+export const IMAGES_QUEUE = 'images';
+export const MOST_ATTEMPTS = 5;
+
+export interface ImageJob {
+  imageId: string;
+}
+
+/** The stored row is the truth; a job only says that it is time to look at it. */
+@Injectable()
+export class ImageQueueService {
+  constructor(
+    @InjectQueue(IMAGES_QUEUE) private readonly queue: Queue<ImageJob>,
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {
+    queue.on('error', (error) => {
+      new Logger(ImageQueueService.name).error(error.message, error.stack);
+    });
+  }
+
+  /** Call it after the commit. It adds nothing while the image already has a job. */
+  async add(imageId: string): Promise<void> {
+    await this.queue.add(
+      'render',
+      { imageId },
+      {
+        deduplication: { id: imageId },
+        attempts: MOST_ATTEMPTS,
+        backoff: { type: 'exponential', delay: SECOND },
+        removeOnComplete: true,
+        removeOnFail: 100,
+      },
+    );
+  }
+
+  /** For a process that died between storing an image and adding its job. */
+  @Chore()
+  async addLostJobs(): Promise<void> {
+    const waiting = await this.database
+      .repository(Image)
+      .findBy({ state: 'waiting', updatedAt: LessThan(this.clock.fromNow(-MINUTE)) });
+    for (const { id } of waiting) await this.add(id);
+  }
+}

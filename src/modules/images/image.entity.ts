@@ -1,0 +1,63 @@
+import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
+import { Game } from '../games/game.entity.js';
+import { Version } from '../versions/version.entity.js';
+
+export const IMAGE_SOURCES = ['upload', 'snapshot'] as const;
+
+export const IMAGE_SIZES = {
+  large: { width: 1280, height: 720 },
+  small: { width: 640, height: 360 },
+};
+
+export type ImageSize = keyof typeof IMAGE_SIZES;
+
+/**
+ * A picture offered for a Game. No job decides which one shows, so jobs may finish in any order:
+ * the view `current_images` picks the best source, and then the latest turn.
+ */
+@Entity('images')
+export class Image {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Index()
+  @Column('uuid')
+  @ForeignKey(() => Game, { onDelete: 'CASCADE' })
+  gameId!: string;
+
+  @Column('text')
+  source!: (typeof IMAGE_SOURCES)[number];
+
+  @Column({ type: 'bigint', generated: 'identity', generatedIdentity: 'BY DEFAULT' })
+  turn!: string;
+
+  /** Set while a snapshot waits for its version to go live. */
+  @Index()
+  @Column('uuid', { nullable: true })
+  @ForeignKey(() => Version, { onDelete: 'CASCADE' })
+  stagedVersionId!: string | null;
+
+  @Column('text')
+  state!: 'waiting' | 'ready' | 'refused';
+
+  /** Counted before the work, so that a file which crashes workers is given up too. */
+  @Column('integer')
+  attempts!: number;
+
+  /** Why it was refused. */
+  @Column('text', { nullable: true })
+  problem!: string | null;
+
+  /** Dropped, with its metadata, once the image is ready or refused. */
+  @Column('bytea', { nullable: true, select: false })
+  original?: Buffer | null;
+
+  @Column('bytea', { nullable: true, select: false })
+  large?: Buffer | null;
+
+  @Column('bytea', { nullable: true, select: false })
+  small?: Buffer | null;
+
+  @Column('timestamptz')
+  updatedAt!: Date;
+}

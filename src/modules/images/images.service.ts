@@ -1,0 +1,102 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod/v3';
+import { Clock, HOUR } from '../../platform/clock.js';
+import { Settings } from '../../platform/config/settings.js';
+import { Database } from '../../platform/database/database.js';
+import { Chore } from '../../platform/queue/chore.decorator.js';
+import type { Game } from '../games/game.entity.js';
+import { Image, IMAGE_SIZES, IMAGE_SOURCES } from './image.entity.js';
+import type { ImageSize } from './image.entity.js';
+
+export type CurrentImage = Pick<Image, 'id' | 'source'>;
+
+export const imageOutput = z.object({
+  imageSource: z.enum(IMAGE_SOURCES).nullable(),
+  imageUrl: z.string().nullable().describe('WebP, 1280x720.'),
+  thumbnailUrl: z.string().nullable().describe('WebP, 640x360.'),
+});
+
+export const imageFile = (size: ImageSize) => `${IMAGE_SIZES[size].width}.webp`;
+
+/** A Game's stored pictures, and which of them shows. */
+@Injectable()
+export class ImagesService {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Stores a picture for a worker to render. */
+  async add(
+    image: Pick<Image, 'gameId' | 'source' | 'stagedVersionId'>,
+    original: Buffer,
+  ): Promise<string> {
+    const id = randomUUID();
+    const updatedAt = this.clock.now();
+    await this.images.insert({ ...image, id, state: 'waiting', attempts: 0, original, updatedAt });
+    return id;
+  }
+
+  find(id: string): Promise<Image | null> {
+    return this.images.findOneBy({ id });
+  }
+
+  async current(gameId: string): Promise<CurrentImage | null> {
+    const [image] = await this.database.query<CurrentImage>(
+      'SELECT id, source FROM current_images WHERE game_id = $1',
+      [gameId],
+    );
+    return image ?? null;
+  }
+
+  describe(image: CurrentImage | null): z.output<typeof imageOutput> {
+    const url = (size: ImageSize) =>
+      image && `${this.settings.PUBLIC_URL}/images/${image.id}/${imageFile(size)}`;
+    return {
+      imageSource: image?.source ?? null,
+      imageUrl: url('large'),
+      thumbnailUrl: url('small'),
+    };
+  }
+
+  /** What stands for the Game elsewhere. A picture that the Creator chose beats a snapshot. */
+  async coverUrl({ id, coverImageUrl }: Game): Promise<string | null> {
+    const { imageSource, imageUrl } = this.describe(await this.current(id));
+    return imageSource === 'upload' ? imageUrl : (coverImageUrl ?? imageUrl);
+  }
+
+  async read(id: string, size: ImageSize): Promise<Buffer | null> {
+    const image = await this.images.findOne({ where: { id }, select: { id: true, [size]: true } });
+    return image?.[size] ?? null;
+  }
+
+  /** Call it in the transaction that makes the version live. Its snapshots become the latest. */
+  async releaseSnapshotsOf(versionId: string): Promise<void> {
+    await this.database.query(
+      `UPDATE images SET staged_version_id = NULL, turn = DEFAULT, updated_at = $2 WHERE id IN (
+         SELECT id FROM images WHERE staged_version_id = $1 AND state <> 'refused' ORDER BY turn DESC LIMIT 1)`,
+      [versionId, this.clock.now()],
+    );
+    await this.images.delete({ stagedVersionId: versionId });
+  }
+
+  /** An hour's grace keeps a URL that was just handed out, and a refusal that a call waits for. */
+  @Chore()
+  async forgetUnused(): Promise<void> {
+    await this.database.query(
+      `DELETE FROM images i WHERE updated_at < $1 AND (state = 'refused' OR state = 'ready' AND EXISTS (
+         SELECT FROM current_images c
+         WHERE c.game_id = i.game_id AND c.id <> i.id AND c.updated_at < $1 AND i.staged_version_id IS NULL
+         UNION ALL
+         SELECT FROM images later
+         WHERE later.staged_version_id = i.staged_version_id AND later.turn > i.turn AND later.state = 'ready'))`,
+      [this.clock.fromNow(-HOUR)],
+    );
+  }
+
+  private get images() {
+    return this.database.repository(Image);
+  }
+}

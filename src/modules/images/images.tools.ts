@@ -1,0 +1,44 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod/v3';
+import type { Caller } from '../../mcp/caller.js';
+import { McpTool, writes } from '../../mcp/mcp-tool.decorator.js';
+import { gameReference } from '../games/game-arguments.js';
+import { imageOutput } from './images.service.js';
+import { UploadsService } from './uploads.service.js';
+
+/** The `base64` command breaks its lines, and a canvas gives a data: URL. */
+const bareBase64 = (given: unknown) =>
+  typeof given === 'string' ? given.replace(/\s+/g, '').replace(/^data:[^,]*,/, '') : given;
+
+const upload = gameReference.extend({
+  imageBase64: z
+    .preprocess(
+      bareBase64,
+      z
+        .string()
+        .max(6_990_511, 'Is over 5 MiB of image. Scale it down to 1280x720, or save it as JPEG')
+        .regex(/^[A-Za-z0-9+/]+={0,2}$/, "Must be the file's bytes in standard base64"),
+    )
+    .describe('The file: at most 5 MiB and 50 megapixels, and at least 320x180.'),
+  mimeType: z.enum(['image/png', 'image/jpeg', 'image/webp']),
+});
+
+@Injectable()
+export class ImagesTools {
+  constructor(private readonly uploads: UploadsService) {}
+
+  @McpTool({
+    name: 'set_game_image',
+    title: "Upload a Game's cover",
+    description:
+      'Set the picture that stands for one of your Games in lists and shared links. Send a PNG, JPEG or WebP file. Its middle is cropped to 16:9 and stored as WebP in two sizes, without its metadata, and the URLs in the result work at once. It takes the place of any earlier upload or snapshot. If you cannot make a picture, have the Game call MiraDock.snapshot() and open its testUrl.',
+    input: upload,
+    output: imageOutput.extend({ gameId: z.string() }),
+    access: 'write',
+    annotations: writes({ destructive: true, idempotent: true, public: true }),
+    largeBody: true,
+  })
+  setGameImage({ imageBase64, gameId, slug }: z.output<typeof upload>, caller: Caller) {
+    return this.uploads.upload(caller.accountId, { gameId, slug }, imageBase64);
+  }
+}

@@ -1,0 +1,54 @@
+import { Processor } from '@nestjs/bullmq';
+import type { Job } from 'bullmq';
+import { Clock, SECOND } from '../../../platform/clock.js';
+import { Settings } from '../../../platform/config/settings.js';
+import { Database } from '../../../platform/database/database.js';
+import { LoggingProcessor } from '../../../platform/queue/logging-processor.js';
+import { IMAGES_QUEUE, MOST_ATTEMPTS } from '../image-queue.service.js';
+import type { ImageJob } from '../image-queue.service.js';
+import { Image } from '../image.entity.js';
+import { BadImage, renderImage } from './render-image.js';
+
+// Short leases, so that a caller who is still waiting sees another worker take over from a dead one.
+@Processor(IMAGES_QUEUE, {
+  concurrency: 2,
+  lockDuration: 10 * SECOND,
+  stalledInterval: 5 * SECOND,
+  maxStalledCount: MOST_ATTEMPTS,
+})
+export class ImagesProcessor extends LoggingProcessor {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+  ) {
+    super();
+  }
+
+  /** Every step asks for an image that still waits, so a job can run twice, even at once. */
+  async process({ data }: Job<ImageJob>): Promise<void> {
+    const images = this.database.repository(Image);
+    const where = { id: data.imageId, state: 'waiting' } as const;
+    await images.increment(where, 'attempts', 1);
+    const image = await images.findOne({
+      where,
+      select: { id: true, attempts: true, original: true },
+    });
+    if (!image?.original) return;
+    const outcome = await this.outcomeOf(image.original, image.attempts);
+    await images.update(where, { ...outcome, original: null, updatedAt: this.clock.now() });
+  }
+
+  private async outcomeOf(original: Buffer, attempts: number): Promise<Partial<Image>> {
+    if (attempts > MOST_ATTEMPTS) {
+      return { state: 'refused', problem: 'The image could not be processed. Try another file.' };
+    }
+    try {
+      const sizes = await renderImage(original, this.settings.LIMIT_IMAGE_MEGAPIXELS);
+      return { state: 'ready', ...sizes };
+    } catch (error) {
+      if (error instanceof BadImage) return { state: 'refused', problem: error.message };
+      throw error;
+    }
+  }
+}

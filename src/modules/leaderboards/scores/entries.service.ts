@@ -1,0 +1,102 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../../platform/database/database.js';
+import { BoardEntryRecord } from './board-entry.entity.js';
+import type { Ladder, Place } from './place.js';
+
+export interface Ranking {
+  rows: { accountId: string; sortKey: number; rank: number }[];
+  total: number;
+}
+
+const ON_LADDER = 'leaderboard_id = $1 AND period_key = $2';
+
+/** One statement, so that the rows, their ranks and the total are of one moment. */
+const ranking = (rows: string, firstRank: string) => `
+  WITH shown AS (${rows}), first AS MATERIALIZED (SELECT ${firstRank} AS rank)
+  SELECT (SELECT coalesce(sum(entries), 0)::int FROM board_spans WHERE ${ON_LADDER}) AS total,
+    (SELECT coalesce(json_agg(ranked ORDER BY rank), '[]') FROM (
+      SELECT account_id AS "accountId", sort_key AS "sortKey",
+        first.rank - 1 + row_number() OVER (ORDER BY sort_key, turn) AS rank
+      FROM shown, first) AS ranked) AS rows`;
+
+const TOP = ranking(
+  `SELECT * FROM board_entries WHERE ${ON_LADDER} ORDER BY sort_key, turn LIMIT $3`,
+  '1',
+);
+
+const AROUND = ranking(
+  `SELECT near.* FROM (SELECT * FROM board_entries WHERE ${ON_LADDER} AND account_id = $3) AS own, LATERAL (
+     (SELECT * FROM board_entries WHERE ${ON_LADDER} AND (sort_key, turn) < (own.sort_key, own.turn)
+      ORDER BY sort_key DESC, turn DESC LIMIT $4)
+     UNION ALL
+     (SELECT * FROM board_entries WHERE ${ON_LADDER} AND (sort_key, turn) >= (own.sort_key, own.turn)
+      ORDER BY sort_key, turn LIMIT $4 + 1)) AS near`,
+  '(SELECT rank_at($1, $2, sort_key, turn) FROM (SELECT * FROM shown ORDER BY sort_key, turn LIMIT 1) AS head)',
+);
+
+/** The entries of real boards. The methods that write expect the board's lock to be held. */
+@Injectable()
+export class EntriesService {
+  constructor(private readonly database: Database) {}
+
+  find(ladder: Ladder, accountId: string): Promise<Place | null> {
+    return this.database.repository(BoardEntryRecord).findOneBy({ ...ladder, accountId });
+  }
+
+  /** Null if the player's entry is already as good. Without a `turn`, the score takes the next. */
+  async improve(
+    { leaderboardId, periodKey, sortKey, turn }: Omit<Place, 'turn'> & { turn?: string },
+    accountId: string,
+  ): Promise<Place | null> {
+    const [written] = await this.database.query<{ turn: string }>(
+      `INSERT INTO board_entries AS old (leaderboard_id, period_key, account_id, sort_key, turn)
+       VALUES ($1, $2, $3, $4, coalesce($5, nextval('score_turns')))
+       ON CONFLICT (leaderboard_id, period_key, account_id)
+       DO UPDATE SET sort_key = excluded.sort_key, turn = excluded.turn
+       WHERE (excluded.sort_key, excluded.turn) < (old.sort_key, old.turn) RETURNING turn`,
+      [leaderboardId, periodKey, accountId, sortKey, turn],
+    );
+    return written ? { leaderboardId, periodKey, sortKey, turn: written.turn } : null;
+  }
+
+  /** The rank that an entry at this place has, or would take. */
+  async rankAt({ leaderboardId, periodKey, sortKey, turn }: Place): Promise<number> {
+    const [{ rank }] = (await this.database.query('SELECT rank_at($1, $2, $3, $4) AS rank', [
+      leaderboardId,
+      periodKey,
+      sortKey,
+      turn,
+    ])) as [{ rank: number }];
+    return rank;
+  }
+
+  top(ladder: Ladder, limit: number): Promise<Ranking> {
+    return this.read(TOP, ladder, [limit]);
+  }
+
+  around(ladder: Ladder, accountId: string | null, range: number): Promise<Ranking> {
+    return this.read(AROUND, ladder, [accountId, range]);
+  }
+
+  /** The entries on each board, in all periods. */
+  async countsOf(leaderboardIds: string[]): Promise<Map<string, number>> {
+    const rows = await this.database.query<{ id: string; entries: number }>(
+      `SELECT leaderboard_id AS id, sum(entries)::int AS entries FROM board_spans
+       WHERE leaderboard_id = ANY($1) GROUP BY leaderboard_id`,
+      [leaderboardIds],
+    );
+    return new Map(rows.map(({ id, entries }) => [id, entries]));
+  }
+
+  /** For a board whose sort has changed. */
+  async reverse(leaderboardId: string): Promise<void> {
+    await this.database
+      .repository(BoardEntryRecord)
+      .update({ leaderboardId }, { sortKey: () => '-sort_key' });
+  }
+
+  private async read(sql: string, ladder: Ladder, rest: unknown[]): Promise<Ranking> {
+    const parameters = [ladder.leaderboardId, ladder.periodKey, ...rest];
+    return (await this.database.query<Ranking>(sql, parameters))[0] as Ranking;
+  }
+}

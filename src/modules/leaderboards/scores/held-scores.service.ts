@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { LessThan } from 'typeorm';
+import { Clock, DAY } from '../../../platform/clock.js';
+import { Database } from '../../../platform/database/database.js';
+import { Chore } from '../../../platform/queue/chore.decorator.js';
+import { HeldScore } from './held-score.entity.js';
+import type { Ladder, Place } from './place.js';
+
+/** As long as a play's ticket can last. */
+const HELD_FOR = 7 * DAY;
+
+@Injectable()
+export class HeldScoresService {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  find(ladder: Ladder, holder: string): Promise<Place | null> {
+    return this.scores.findOneBy({ ...ladder, holder });
+  }
+
+  /** Null if the holder's score is already as good. */
+  async improve(score: Omit<Place, 'turn'>, holder: string): Promise<Place | null> {
+    const [written] = await this.database.query<{ turn: string }>(
+      `INSERT INTO held_scores AS old (leaderboard_id, period_key, holder, sort_key, turn, expires_at)
+       VALUES ($1, $2, $3, $4, nextval('score_turns'), $5)
+       ON CONFLICT (leaderboard_id, period_key, holder)
+       DO UPDATE SET sort_key = excluded.sort_key, turn = excluded.turn, expires_at = excluded.expires_at
+       WHERE excluded.sort_key < old.sort_key RETURNING turn`,
+      [score.leaderboardId, score.periodKey, holder, score.sortKey, this.clock.fromNow(HELD_FOR)],
+    );
+    return written ? { ...score, turn: written.turn } : null;
+  }
+
+  /** Gives a holder's scores up. Call it under the locks of their boards. */
+  async release(holder: string): Promise<Place[]> {
+    const held = await this.scores.findBy({ holder });
+    await this.scores.delete({ holder });
+    return held;
+  }
+
+  /** For a board whose sort has changed. */
+  async reverse(leaderboardId: string): Promise<void> {
+    await this.scores.update({ leaderboardId }, { sortKey: () => '-sort_key' });
+  }
+
+  @Chore()
+  async forgetExpired(): Promise<void> {
+    await this.scores.delete({ expiresAt: LessThan(this.clock.now()) });
+  }
+
+  private get scores() {
+    return this.database.repository(HeldScore);
+  }
+}

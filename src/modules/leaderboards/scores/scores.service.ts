@@ -1,0 +1,120 @@
+import { Injectable } from '@nestjs/common';
+import type { Standings, Submission } from '../../../browser/player-api.js';
+import { Clock } from '../../../platform/clock.js';
+import { Database } from '../../../platform/database/database.js';
+import { AppError } from '../../../platform/errors.js';
+import { AccountsService } from '../../accounts/accounts.service.js';
+import { PlayTicketsService } from '../../plays/admission/play-tickets.service.js';
+import type { Play } from '../../plays/admission/play.js';
+import { PlayerIdsService } from '../../plays/admission/player-ids.service.js';
+import { BoardsService } from '../boards.service.js';
+import type { Leaderboard } from '../leaderboard.entity.js';
+import { EntriesService } from './entries.service.js';
+import type { Ranking } from './entries.service.js';
+import { HeldScoresService } from './held-scores.service.js';
+import { oriented, periodKeyAt } from './place.js';
+import type { Ladder, Place } from './place.js';
+
+/** The boards as one play sees them. */
+@Injectable()
+export class ScoresService {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly accounts: AccountsService,
+    private readonly playerIds: PlayerIdsService,
+    private readonly tickets: PlayTicketsService,
+    private readonly boards: BoardsService,
+    private readonly entries: EntriesService,
+    private readonly held: HeldScoresService,
+  ) {}
+
+  async submit(play: Play, boardId: string, score: number): Promise<Submission> {
+    const { board, place, isNewBest } = await this.keepBest(play, boardId, score);
+    return {
+      best: oriented(board, place.sortKey),
+      isNewBest,
+      rank: play.preview ? 1 : await this.entries.rankAt(place),
+      recorded: !play.player.isGuest,
+    };
+  }
+
+  top(play: Play, boardId: string, limit: number): Promise<Standings> {
+    return this.standings(play, boardId, (ladder) => this.entries.top(ladder, limit));
+  }
+
+  aroundMe(play: Play, boardId: string, range: number): Promise<Standings> {
+    const accountId = play.account?.id ?? null;
+    return this.standings(play, boardId, (ladder) => this.entries.around(ladder, accountId, range));
+  }
+
+  /** Each score keeps the period and the turn in which the guest made it. */
+  async adopt(play: Play, guestTicket: string): Promise<number> {
+    const { account, preview, game } = play;
+    if (!account || preview) {
+      throw new AppError('permission_denied', "Sign in to the live Game to keep a guest's scores.");
+    }
+    const holder = this.tickets.guestPlayId(guestTicket, play);
+    if (!holder) return 0;
+    return this.database.transaction(async () => {
+      await this.boards.lockAll(game.id);
+      const scores = await this.held.release(holder);
+      for (const score of scores) await this.entries.improve(score, account.id);
+      return scores.length;
+    });
+  }
+
+  private async keepBest(play: Play, boardId: string, score: number) {
+    const [store, holder] = this.storeOf(play);
+    // Most scores are no new best, and should not wait for the board's lock.
+    const seen = await this.boards.require(play.game.id, boardId);
+    const best = await store.find(this.ladderOf(seen), holder);
+    if (best && best.sortKey <= oriented(seen, score)) {
+      return { board: seen, place: best, isNewBest: false };
+    }
+    return this.database.transaction(async () => {
+      const board = await this.boards.require(play.game.id, boardId, { lock: true });
+      const ladder = this.ladderOf(board);
+      const improved = await store.improve({ ...ladder, sortKey: oriented(board, score) }, holder);
+      const place = improved ?? ((await store.find(ladder, holder)) as Place);
+      return { board, place, isNewBest: improved !== null };
+    });
+  }
+
+  private storeOf({ id, preview, player, account }: Play) {
+    if (preview) return [this.held, player.id] as const;
+    return account ? ([this.entries, account.id] as const) : ([this.held, id] as const);
+  }
+
+  private async standings(
+    play: Play,
+    boardId: string,
+    read: (ladder: Ladder) => Promise<Ranking>,
+  ): Promise<Standings> {
+    const board = await this.boards.require(play.game.id, boardId);
+    if (play.preview) return this.scratchStandings(play, board);
+    const { rows, total } = await read(this.ladderOf(board));
+    const names = await this.accounts.displayNames(rows.map(({ accountId }) => accountId));
+    const entries = rows.map(({ accountId, sortKey, rank }) => ({
+      rank,
+      score: oriented(board, sortKey),
+      playerId: this.playerIds.idOf(play.game.id, accountId),
+      displayName: names.get(accountId) ?? '',
+      isMe: accountId === play.account?.id,
+    }));
+    return { entries, total };
+  }
+
+  /** A preview's player has the board to themselves. */
+  private async scratchStandings({ player }: Play, board: Leaderboard): Promise<Standings> {
+    const place = await this.held.find(this.ladderOf(board), player.id);
+    if (!place) return { entries: [], total: 0 };
+    const { id: playerId, displayName } = player;
+    const score = oriented(board, place.sortKey);
+    return { entries: [{ rank: 1, score, playerId, displayName, isMe: true }], total: 1 };
+  }
+
+  private ladderOf({ id, period }: Leaderboard): Ladder {
+    return { leaderboardId: id, periodKey: periodKeyAt(period, this.clock.now()) };
+  }
+}

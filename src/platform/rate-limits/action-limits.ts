@@ -1,0 +1,24 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../clock.js';
+import { Settings } from '../config/settings.js';
+import { RateLimitStorage } from './rate-limit-storage.js';
+import { rateLimited, WINDOW_MS } from './rate-limited.js';
+import type { Limit } from './request-limit.js';
+
+/** For a limit on what a service does, which no guard can tell from the request alone. */
+@Injectable()
+export class ActionLimits {
+  constructor(
+    private readonly storage: RateLimitStorage,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Throws `rate_limited` when `holder` has none left. Never call it inside a transaction. */
+  async use(rule: Limit, holder: string): Promise<void> {
+    const limit = this.settings[rule.limit];
+    const key = `${rule.subject} ${holder}`;
+    const refusal = await this.storage.take([{ key, limit, windowMs: WINDOW_MS[rule.window] }]);
+    if (refusal) throw rateLimited({ ...rule, limit, ...refusal, now: this.clock.now() });
+  }
+}
