@@ -17,7 +17,7 @@ describe('previews', () => {
     await play.shows('draft');
     expect(await banner(play)).toEqual([expect.stringContaining('Test link')]);
 
-    await play.signInAsOwner(draft.playUrl);
+    await play.signIn(draft.playUrl);
     await play.shows('draft');
     expect(await banner(play)).toEqual([expect.stringContaining('Draft')]);
   });
@@ -28,7 +28,7 @@ describe('previews', () => {
     const stagedUrl = `${playUrl}?version=staged`;
 
     const owner = await site.newPlayer();
-    await owner.signInAsOwner(stagedUrl);
+    await owner.signIn(stagedUrl);
     await owner.shows('next');
     expect(await owner.page.locator('h1').textContent()).toBe('Next');
     expect(await banner(owner)).toEqual([expect.stringContaining('Staged version')]);

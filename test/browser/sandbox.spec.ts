@@ -12,7 +12,7 @@ describe("a Game in a signed-in player's browser", () => {
     );
     game ??= await site.publish(probeGame(`${RAW_BRIDGE}<a href="https://away.example/">Away</a>`));
     play = await site.open(game.playUrl);
-    await play.signInAsOwner(game.playUrl);
+    await play.signIn(game.playUrl);
   });
 
   /** Runs each function in the Game, and gives its result or the name of its error. */

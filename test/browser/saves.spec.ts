@@ -105,7 +105,7 @@ describe('saves', () => {
     expect(play.errors).toEqual([]);
   });
 
-  it('are apart for a guest, an account and a preview', async () => {
+  it('are apart in a preview', async () => {
     const game = await site.publish(visitCounter());
     const play = await site.open(game.playUrl);
     await play.shows('visit 1');
@@ -114,8 +114,8 @@ describe('saves', () => {
     await play.goto(game.playUrl);
     await play.shows('visit 2');
 
-    await play.signInAsOwner(game.playUrl);
-    await play.shows('visit 1');
+    await play.signIn(game.playUrl);
+    await play.shows('visit 3');
     await site.call('update_game', {
       gameId: game.gameId,
       html: visitCounter('staged'),
@@ -124,7 +124,7 @@ describe('saves', () => {
     await play.goto(`${game.playUrl}?version=staged`);
     await play.shows('staged 1');
     await play.goto(game.playUrl);
-    await play.shows('visit 2');
+    await play.shows('visit 4');
   });
 
   it('last as long as the page when the browser stores nothing, and the page says so', async () => {
@@ -138,6 +138,6 @@ describe('saves', () => {
     await play.shows('visit 1');
     await play.evaluate(() => location.reload());
     await play.shows('visit 2');
-    expect(await play.page.getByText('not storing your progress').isVisible()).toBe(true);
+    expect(await play.page.getByText('progress cannot be saved').isVisible()).toBe(true);
   });
 });

@@ -185,7 +185,7 @@ describe('players', () => {
   it('have an id that lasts in one Game and differs in another', async () => {
     const [first, second] = [await site.publish(asking), await site.publish(asking)];
     const play = await site.newPlayer();
-    await play.signInAsOwner(first.playUrl);
+    await play.signIn(first.playUrl);
     const player = await playerOf(play);
     expect(player).toEqual({
       id: expect.any(String),
@@ -215,7 +215,7 @@ describe('players', () => {
 
   it('are never the owner through a test link', async () => {
     const play = await site.newPlayer();
-    await play.signInAsOwner((await site.publish(asking)).testUrl);
+    await play.signIn((await site.publish(asking)).testUrl);
     expect((await playerOf(play)).displayName).toBe('Tester');
   });
 });

@@ -5,6 +5,7 @@ import { Settings } from '../../src/platform/config/settings.js';
 import { packageFile } from '../../src/platform/package.js';
 import { probeGame, PHONE, usePlayers } from '../support/browser.js';
 import { sectionTwelve } from '../support/games.js';
+import { board } from '../support/players.js';
 
 const site = usePlayers();
 const specification = readFileSync(packageFile('docs/game-sdk.md'), 'utf8');
@@ -51,7 +52,8 @@ describe('the members of the SDK', () => {
 
   it('are those of the specification', () => {
     const named = [...specification.matchAll(/MiraDock\.(\w+(?:\.\w+)*)/g)].map(([, path]) => path);
-    expect([...new Set(named)].sort()).toEqual(members);
+    const groups = named.map((path) => path.split('.')[0]);
+    expect([...new Set([...named, ...groups])].sort()).toEqual(members);
   });
 });
 
@@ -70,6 +72,7 @@ describe('the specification', () => {
     const game = await site.publish(
       probeGame(`<script type="module">${code}\nshow('ran')</script>`),
     );
+    await site.call('set_game_leaderboards', { gameId: game.gameId, boards: [board('best')] });
     const play = await site.open(game.testUrl);
     await play.shows('ran');
     expect(play.errors).toEqual([]);

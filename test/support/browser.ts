@@ -39,8 +39,8 @@ function launchChromium() {
 }
 
 /** Starts the product and Chromium for one test file. Each player is a fresh browser profile. */
-export function usePlayers() {
-  const product = useProduct();
+export function usePlayers(env = {}, modules = []) {
+  const product = useProduct(env, modules);
   let browser;
   const site = {
     product,
@@ -70,6 +70,12 @@ export function usePlayers() {
     async open(url, options) {
       const play = await site.newPlayer(options);
       await play.goto(url);
+      return play;
+    },
+    /** A new device, on which `account` signs in and lands on `url`. */
+    async openAs(account, url, options) {
+      const play = await site.newPlayer(options);
+      await play.signIn(url, account);
       return play;
     },
     play: async (html, options) => site.open((await site.publish(html)).playUrl, options),

@@ -54,14 +54,14 @@ export class PlayTab {
     return tab;
   }
 
-  async signInAsOwner(nextUrl) {
+  async signIn(nextUrl, account?) {
     const { pathname, search } = new URL(nextUrl);
     await this.page.goto(`${this.site.url}/login?next=${encodeURIComponent(pathname + search)}`);
-    await this.submitSignIn(nextUrl);
+    await this.submitSignIn(nextUrl, account);
   }
 
-  async submitSignIn(nextUrl) {
-    await this.page.getByLabel('Username').fill(this.site.owner.username);
+  async submitSignIn(nextUrl, account = this.site.owner) {
+    await this.page.getByLabel('Username').fill(account.username);
     await this.page.getByLabel('Password').fill(PASSWORD);
     await this.page.keyboard.press('Enter');
     await this.page.waitForURL((url) => url.href === nextUrl);
