@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
-import pg from 'pg';
 import { atOnce } from '../support/counting.js';
 import { gameHtml } from '../support/games.js';
+import { board } from '../support/players.js';
 import { toolCall } from '../support/rpc.js';
-import { interleaved, milliseconds, requestRate } from './measure.js';
-import { withSdkExample, withSite } from './site.js';
-
-const BOARDS = [{ boardId: 'best', name: 'Best', sort: 'desc', period: 'alltime' }];
+import { growthRow, interleaved, milliseconds, requestRate } from './measure.js';
+import { atTwoSizes, withSdkExample, withSite } from './site.js';
 
 async function publishGame({ call }) {
   const { gameId } = await call('publish_game', {
@@ -14,7 +12,7 @@ async function publishGame({ call }) {
     html: gameHtml(),
     publish: true,
   });
-  await call('set_game_leaderboards', { gameId, boards: BOARDS });
+  await call('set_game_leaderboards', { gameId, boards: [board('best')] });
   await call('update_game', { gameId, title: 'Next', stage: true });
   return gameId;
 }
@@ -52,8 +50,10 @@ export const benchGetGame = () =>
   );
 
 /** The rows that a year of plays leaves: four plays for each player, a third of them guests. */
-async function seedPlays(client, gameId, count) {
-  await client.query(
+async function seedPlays(site, count) {
+  const agent = await site.signUp('agent');
+  const gameId = await publishGame(agent);
+  await site.sql(
     `WITH made AS (
        SELECT n / 4 AS player, now() - (n % 365) * interval '1 day' AS at FROM generate_series(0, $2 - 1) n
      ), recorded AS (
@@ -71,33 +71,11 @@ async function seedPlays(client, gameId, count) {
      ) AS counted (day, plays, guests, new, seen, back) GROUP BY day`,
     [gameId, count],
   );
+  return () =>
+    milliseconds(async () =>
+      assert.equal((await agent.call('get_game_stats', { gameId })).playCount, count),
+    );
 }
 
 export const benchStats = () =>
-  withSite(['api'], async (site) => {
-    const agent = await site.signUp('agent');
-    const client = new pg.Client(site.databaseUrl);
-    await client.connect();
-    const measures = [];
-    for (const count of [1_000_000, 100_000]) {
-      const gameId = await publishGame(agent);
-      await seedPlays(client, gameId, count);
-      measures.push(() =>
-        milliseconds(async () =>
-          assert.equal((await agent.call('get_game_stats', { gameId })).playCount, count),
-        ),
-      );
-    }
-    await client.end();
-    const [ours, baseline] = await interleaved(measures, { rounds: 300, warmUp: 100 });
-    return [
-      {
-        name: 'get_game_stats at 1,000,000 plays, against 100,000',
-        ours,
-        baseline,
-        unit: 'ms',
-        target: 'at most 2x',
-        met: ours <= 2 * baseline,
-      },
-    ];
-  });
+  atTwoSizes(seedPlays, async (measures) => [await growthRow('get_game_stats', measures)]);

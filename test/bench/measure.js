@@ -51,3 +51,16 @@ export async function requestRate({ url, callers, expected }) {
   assert.deepEqual([result.errors, result.non2xx, result.mismatches], [0, 0, 0]);
   return result.requests.total / result.duration;
 }
+
+/** Compares the same measure at a million rows and at 100,000. */
+export async function growthRow(name, measures) {
+  const [ours, baseline] = await interleaved(measures, { rounds: 300, warmUp: 100 });
+  return {
+    name: `${name}, 1,000,000 rows against 100,000`,
+    ours,
+    baseline,
+    unit: 'ms',
+    target: 'at most 2x',
+    met: ours <= 2 * baseline,
+  };
+}

@@ -1,5 +1,7 @@
 import { onRealPostgres } from '../support/databases.js';
 import { benchPingWhileValidating, benchToolsList } from './endpoint.js';
+import { benchImage } from './images.js';
+import { benchLeaderboards } from './leaderboards.js';
 import { benchGetGame, benchStats } from './live-game.js';
 import { benchValidator } from './validator.js';
 
@@ -9,6 +11,8 @@ const BENCHMARKS = {
   ping: benchPingWhileValidating,
   'get-game': benchGetGame,
   stats: benchStats,
+  leaderboards: benchLeaderboards,
+  image: benchImage,
 };
 
 const asked = process.argv.slice(2);

@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import pg from 'pg';
 import { createDatabase } from '../support/databases.js';
 import { command, freePort, RAISED_LIMITS, spawnNode, startRole } from '../support/processes.js';
 import { postRpc, toolCall } from '../support/rpc.js';
@@ -7,22 +8,33 @@ import { createVisitor } from '../support/visitor.js';
 /** Runs `bench` against the built product, as separate processes on a database of their own. */
 export async function withSite(roles, bench) {
   const database = await createDatabase();
+  const client = new pg.Client(database.env.DATABASE_URL);
   const running = [];
   try {
+    await client.connect();
     await command(['migrate'], database.env);
     for (const role of roles)
       running.push(await startRole(role, { ...database.env, ...RAISED_LIMITS }));
     const { url } = running[0];
     return await bench({
       url,
-      databaseUrl: database.env.DATABASE_URL,
+      sql: async (text, parameters) => (await client.query(text, parameters)).rows,
       signUp: (name) => signUp(url, name),
     });
   } finally {
     await Promise.all(running.map((role) => role.stop()));
+    await client.end();
     await database.drop();
   }
 }
+
+/** Runs `bench` against two sites, which `seed` fills with a million rows and with 100,000. */
+export const atTwoSizes = (seed, bench) =>
+  withSite(['api'], (large) =>
+    withSite(['api'], async (small) =>
+      bench([await seed(large, 1_000_000), await seed(small, 100_000)]),
+    ),
+  );
 
 async function signUp(url, username) {
   const visitor = createVisitor(url);

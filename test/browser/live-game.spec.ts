@@ -1,5 +1,5 @@
 import { WorkerModule } from '../../src/app/worker.module.js';
-import { probeGame, usePlayers } from '../support/browser.js';
+import { PHONE, probeGame, usePlayers } from '../support/browser.js';
 import { colourAt } from '../support/pictures.js';
 import { board } from '../support/players.js';
 import { until } from '../support/waiting.js';
@@ -126,6 +126,29 @@ it('a guest who signs in during the play keeps their score', async () => {
   expect(await play.evaluate(() => MiraDock.leaderboards.aroundMe('best'))).toMatchObject({
     entries: [{ rank: 1, score: 8, isMe: true }],
   });
+});
+
+it('a long name, a long score and the report form all fit a phone', async () => {
+  const { playUrl } = await publishWithBoard();
+  const play = await site.openAs(await site.product.createAccount('w'.repeat(32)), playUrl, {
+    device: PHONE,
+  });
+  await play.evaluate(() => MiraDock.leaderboards.submit('best', 123_456_789));
+  await button(play, 'About').click();
+  const cell = play.page.getByRole('cell', { name: '123,456,789' });
+  await cell.waitFor();
+  const lines = await cell.evaluate((element) => {
+    const range = new Range();
+    range.selectNodeContents(element);
+    return range.getClientRects().length;
+  });
+  const rightEdge = (locator) => locator.evaluate((el) => el.getBoundingClientRect().right);
+  expect(lines).toBe(1);
+  expect(await rightEdge(cell)).toBeLessThan(PHONE.viewport.width);
+  await button(play, 'Report').click();
+  expect(await rightEdge(play.page.getByRole('dialog').locator('form'))).toBeLessThan(
+    PHONE.viewport.width,
+  );
 });
 
 it('leaderboard calls fail with a code', async () => {

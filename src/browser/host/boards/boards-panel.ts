@@ -74,11 +74,12 @@ export class BoardsPanel {
 }
 
 function row({ rank, displayName, score, isMe }: BoardEntry): HTMLElement {
+  const notation = Math.abs(score) < 1e12 ? 'standard' : 'scientific';
   return element(
     'tr',
     { className: isMe ? 'play-me' : '' },
     element('td', {}, rank.toLocaleString()),
     element('td', {}, element('bdi', {}, displayName)),
-    element('td', {}, score.toLocaleString(undefined, { maximumFractionDigits: 3 })),
+    element('td', {}, score.toLocaleString(undefined, { notation, maximumFractionDigits: 3 })),
   );
 }

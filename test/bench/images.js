@@ -1,0 +1,32 @@
+import assert from 'node:assert/strict';
+import { renderImage } from '../../dist/src/modules/images/worker/render-image.js';
+import { gameHtml } from '../support/games.js';
+import { asUpload, photo } from '../support/pictures.js';
+import { postRpc, toolCall } from '../support/rpc.js';
+import { interleaved, milliseconds } from './measure.js';
+import { withSite } from './site.js';
+
+export const benchImage = () =>
+  withSite(['api', 'worker'], async (site) => {
+    const { call, token } = await site.signUp('agent');
+    const { gameId } = await call('publish_game', { title: 'Bench', html: gameHtml() });
+    const bytes = await (await photo(4000, 3000)).jpeg({ quality: 90 }).toBuffer();
+    const request = toolCall('set_game_image', { gameId, ...asUpload(bytes, 'image/jpeg') });
+    const body = JSON.stringify({ jsonrpc: '2.0', id: 1, ...request });
+    const upload = async () =>
+      assert.match((await postRpc(`${site.url}/mcp`, token, body)).text, /"imageSource":"upload"/);
+    const [ours, baseline] = await interleaved(
+      [() => milliseconds(upload), () => milliseconds(() => renderImage(bytes, 50))],
+      { rounds: 21, warmUp: 3 },
+    );
+    return [
+      {
+        name: `set_game_image on a 4000x3000 JPEG of ${(bytes.length / 2 ** 20).toFixed(1)} MiB, against sharp alone`,
+        ours,
+        baseline,
+        unit: 'ms',
+        target: 'at most 1.5x',
+        met: ours <= 1.5 * baseline,
+      },
+    ];
+  });
