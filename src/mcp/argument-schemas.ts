@@ -64,6 +64,24 @@ export function withUnique<Item extends z.AnyZodObject>(
   });
 }
 
+const BASE64 = /^[A-Za-z0-9+/]+={0,2}$/;
+
+/** A file's bytes. `maxLength` is only stated: whoever takes the file limits its size. */
+export function base64File(maxLength: number) {
+  const base = z.string();
+  extraKeywords.set(base._def, { maxLength, pattern: BASE64.source });
+  return base.transform((given, context) => {
+    const bytes = Buffer.from(given, 'base64');
+    // Several times quicker than the pattern, on megabytes.
+    if (bytes.toString('base64') === given) return bytes;
+    // The `base64` command breaks its lines, and a canvas gives a data: URL.
+    const bare = given.replace(/\s+/g, '').replace(/^data:[^,]*,/, '');
+    if (BASE64.test(bare)) return Buffer.from(bare, 'base64');
+    context.addIssue({ code: 'custom', message: "Must be the file's bytes in standard base64" });
+    return z.NEVER;
+  });
+}
+
 const UUID =
   /^([0-9a-fA-F]{8}-[0-9a-fA-F]{4}-[1-8][0-9a-fA-F]{3}-[89abAB][0-9a-fA-F]{3}-[0-9a-fA-F]{12}|00000000-0000-0000-0000-000000000000|ffffffff-ffff-ffff-ffff-ffffffffffff)$/;
 

@@ -17,16 +17,10 @@ export const benchImage = () =>
       assert.match((await postRpc(`${site.url}/mcp`, token, body)).text, /"imageSource":"upload"/);
     const [ours, baseline] = await interleaved(
       [() => milliseconds(upload), () => milliseconds(() => renderImage(bytes, 50))],
-      { rounds: 21, warmUp: 3 },
+      { rounds: 31, warmUp: 3 },
     );
+    const name = `set_game_image, ${(bytes.length / 2 ** 20).toFixed(1)} MiB photo, against sharp alone`;
     return [
-      {
-        name: `set_game_image on a 4000x3000 JPEG of ${(bytes.length / 2 ** 20).toFixed(1)} MiB, against sharp alone`,
-        ours,
-        baseline,
-        unit: 'ms',
-        target: 'at most 1.5x',
-        met: ours <= 1.5 * baseline,
-      },
+      { name, ours, baseline, unit: 'ms', target: 'at most 1.5x', met: ours <= 1.5 * baseline },
     ];
   });

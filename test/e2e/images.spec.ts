@@ -104,6 +104,14 @@ describe('set_game_image', () => {
     }
   });
 
+  test.each(['', 'not base64!', 'https://example.com/a.png'])(
+    'refuses the text %j',
+    async (imageBase64) => {
+      const args = { gameId, imageBase64, mimeType: 'image/png' };
+      expect((await creator.refused('set_game_image', args)).code).toBe('validation_error');
+    },
+  );
+
   const cut = (format, share) => async () => {
     const bytes = await (await photo(600, 900)).toFormat(format).toBuffer();
     return bytes.subarray(0, bytes.length * share);

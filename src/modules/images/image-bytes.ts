@@ -5,8 +5,7 @@ import { formatBytes } from '../../platform/text.js';
 const SIGNATURES = /^(\x89PNG\r\n\x1a\n|\xff\xd8\xff|RIFF.{4}WEBP)/s;
 
 /** Refuses what can be refused without a decoder, so that no other format ever reaches one. */
-export function imageBytes(base64: string, limit: number): Buffer {
-  const bytes = Buffer.from(base64, 'base64');
+export function assertImageBytes(bytes: Buffer, limit: number): void {
   if (bytes.length > limit) {
     throw new AppError(
       'validation_error',
@@ -20,5 +19,4 @@ export function imageBytes(base64: string, limit: number): Buffer {
       'The bytes are not a PNG, JPEG or WebP file. Convert SVG, GIF and other formats to one of those.',
     );
   }
-  return bytes;
 }

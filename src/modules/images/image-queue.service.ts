@@ -1,10 +1,13 @@
+import { once } from 'node:events';
 import { InjectQueue } from '@nestjs/bullmq';
-import { Injectable, Logger } from '@nestjs/common';
-import { Queue } from 'bullmq';
+import { Injectable } from '@nestjs/common';
+import type { OnModuleDestroy } from '@nestjs/common';
+import { Queue, QueueEvents } from 'bullmq';
 import { LessThan } from 'typeorm';
 import { Clock, MINUTE, SECOND } from '../../platform/clock.js';
 import { Database } from '../../platform/database/database.js';
 import { Chore } from '../../platform/queue/chore.decorator.js';
+import { logQueueError } from '../../platform/queue/logging-processor.js';
 import { Image } from './image.entity.js';
 
 export const IMAGES_QUEUE = 'images';
@@ -16,15 +19,16 @@ export interface ImageJob {
 
 /** The stored row is the truth; a job only says that it is time to look at it. */
 @Injectable()
-export class ImageQueueService {
+export class ImageQueueService implements OnModuleDestroy {
+  /** Opened by the first caller who waits, as it holds a connection. */
+  private events: QueueEvents | undefined;
+
   constructor(
     @InjectQueue(IMAGES_QUEUE) private readonly queue: Queue<ImageJob>,
     private readonly database: Database,
     private readonly clock: Clock,
   ) {
-    queue.on('error', (error) => {
-      new Logger(ImageQueueService.name).error(error.message, error.stack);
-    });
+    queue.on('error', logQueueError);
   }
 
   /** Call it after the commit. It adds nothing while the image already has a job. */
@@ -40,6 +44,19 @@ export class ImageQueueService {
         removeOnFail: 100,
       },
     );
+  }
+
+  /** Settles when any job completes, and after half a second in case its event was missed. */
+  async nextCompletion(): Promise<void> {
+    this.events ??= new QueueEvents(IMAGES_QUEUE, { connection: this.queue.opts.connection })
+      .on('error', logQueueError)
+      .setMaxListeners(0);
+    const signal = AbortSignal.timeout(SECOND / 2);
+    await once(this.events, 'completed', { signal }).catch(() => undefined);
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.events?.close();
   }
 
   /** For a process that died between storing an image and adding its job. */

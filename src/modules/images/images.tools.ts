@@ -1,25 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod/v3';
+import { base64File } from '../../mcp/argument-schemas.js';
 import type { Caller } from '../../mcp/caller.js';
 import { McpTool, writes } from '../../mcp/mcp-tool.decorator.js';
 import { gameReference } from '../games/game-arguments.js';
 import { imageOutput } from './images.service.js';
 import { UploadsService } from './uploads.service.js';
 
-/** The `base64` command breaks its lines, and a canvas gives a data: URL. */
-const bareBase64 = (given: unknown) =>
-  typeof given === 'string' ? given.replace(/\s+/g, '').replace(/^data:[^,]*,/, '') : given;
-
 const upload = gameReference.extend({
-  imageBase64: z
-    .preprocess(
-      bareBase64,
-      z
-        .string()
-        .max(6_990_511, 'Is over 5 MiB of image. Scale it down to 1280x720, or save it as JPEG')
-        .regex(/^[A-Za-z0-9+/]+={0,2}$/, "Must be the file's bytes in standard base64"),
-    )
-    .describe('The file: at most 5 MiB and 50 megapixels, and at least 320x180.'),
+  imageBase64: base64File(6_990_511).describe(
+    'The file: at most 5 MiB and 50 megapixels, and at least 320x180.',
+  ),
   mimeType: z.enum(['image/png', 'image/jpeg', 'image/webp']),
 });
 

@@ -20,6 +20,6 @@ export class SnapshotsController {
     @CurrentPlay() play: Play,
     @Body() { imageBase64 }: SnapshotBody,
   ): Promise<ResponseOf<'snapshot'>> {
-    return { accepted: await this.snapshots.offer(play, imageBase64) };
+    return { accepted: await this.snapshots.offer(play, Buffer.from(imageBase64, 'base64')) };
   }
 }

@@ -6,7 +6,7 @@ import { OwnershipService } from '../games/ownership.service.js';
 import { isCreators } from '../plays/admission/play.js';
 import type { Play } from '../plays/admission/play.js';
 import { VersionsService } from '../versions/versions.service.js';
-import { imageBytes } from './image-bytes.js';
+import { assertImageBytes } from './image-bytes.js';
 import { ImageQueueService } from './image-queue.service.js';
 import { ImagesService } from './images.service.js';
 
@@ -22,12 +22,12 @@ export class SnapshotsService {
   ) {}
 
   /** False if it could never show: the Game has an upload, or has moved on from this version. */
-  async offer(play: Play, base64: string): Promise<boolean> {
+  async offer(play: Play, bytes: Buffer): Promise<boolean> {
     if (!isCreators(play)) {
       throw new AppError('permission_denied', "Only a Game's Creator can set its snapshot.");
     }
     const { id: gameId, ownerId } = play.game;
-    const bytes = imageBytes(base64, this.settings.LIMIT_IMAGE_BYTES);
+    assertImageBytes(bytes, this.settings.LIMIT_IMAGE_BYTES);
     if ((await this.images.current(gameId))?.source === 'upload') return false;
     await this.limits.use(
       { subject: 'Snapshot', limit: 'LIMIT_SNAPSHOTS_PER_HOUR', window: 'hour' },

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { SECOND } from '../../platform/clock.js';
 import { Settings } from '../../platform/config/settings.js';
@@ -6,7 +5,7 @@ import { AppError } from '../../platform/errors.js';
 import { ActionLimits } from '../../platform/rate-limits/action-limits.js';
 import type { GameReference } from '../games/game-arguments.js';
 import { OwnershipService } from '../games/ownership.service.js';
-import { imageBytes } from './image-bytes.js';
+import { assertImageBytes } from './image-bytes.js';
 import { ImageQueueService } from './image-queue.service.js';
 import { ImagesService } from './images.service.js';
 
@@ -21,9 +20,9 @@ export class UploadsService {
   ) {}
 
   /** Gives the Game's image once this one is rendered, which is another if a later upload has won. */
-  async upload(ownerId: string, reference: GameReference, base64: string) {
+  async upload(ownerId: string, reference: GameReference, bytes: Buffer) {
     const { id: gameId } = await this.ownership.changeable(ownerId, reference);
-    const bytes = imageBytes(base64, this.settings.LIMIT_IMAGE_BYTES);
+    assertImageBytes(bytes, this.settings.LIMIT_IMAGE_BYTES);
     await this.limits.use(
       { subject: 'Image upload', limit: 'LIMIT_IMAGE_UPLOADS_PER_HOUR', window: 'hour' },
       ownerId,
@@ -37,14 +36,15 @@ export class UploadsService {
   /** Watches the row and not the job, so that it makes no difference which job does the work. */
   private async rendered(id: string): Promise<void> {
     const seconds = this.settings.LIMIT_IMAGE_WAIT_SECONDS;
-    const started = performance.now();
-    for (let waited = 0; waited < seconds * SECOND; waited = performance.now() - started) {
-      await sleep(Math.max(20, waited / 20));
+    const timeout = AbortSignal.timeout(seconds * SECOND);
+    while (!timeout.aborted) {
+      const completion = this.queue.nextCompletion();
       const image = await this.images.find(id);
       if (image?.problem) {
         throw new AppError('validation_error', `${image.problem} The Game's image is unchanged.`);
       }
       if (image?.state !== 'waiting') return;
+      await completion;
     }
     throw new AppError(
       'internal',

@@ -4,7 +4,7 @@ import { Queue } from 'bullmq';
 import { MINUTE } from '../clock.js';
 import { DecoratedMethods } from '../decorated-methods.js';
 import { CHORE } from './chore.decorator.js';
-import { LoggingProcessor } from './logging-processor.js';
+import { LoggingProcessor, logQueueError } from './logging-processor.js';
 
 export const CHORES_QUEUE = 'chores';
 
@@ -15,9 +15,7 @@ export class ChoresProcessor extends LoggingProcessor implements OnApplicationBo
     private readonly methods: DecoratedMethods,
   ) {
     super();
-    queue.on('error', (error) => {
-      this.logError(error);
-    });
+    queue.on('error', logQueueError);
   }
 
   async onApplicationBootstrap(): Promise<void> {

@@ -9,6 +9,12 @@ import type { ImageJob } from '../image-queue.service.js';
 import { Image } from '../image.entity.js';
 import { BadImage, renderImage } from './render-image.js';
 
+// In pieces, which the driver decodes while PostgreSQL sends the rest: half the time of one value.
+const ORIGINAL = `
+  SELECT attempts, substr(original, start, 32768) AS piece
+  FROM images, generate_series(1, length(original), 32768) AS start
+  WHERE id = $1 AND state = 'waiting' ORDER BY start`;
+
 // Short leases, so that a caller who is still waiting sees another worker take over from a dead one.
 @Processor(IMAGES_QUEUE, {
   concurrency: 2,
@@ -30,12 +36,12 @@ export class ImagesProcessor extends LoggingProcessor {
     const images = this.database.repository(Image);
     const where = { id: data.imageId, state: 'waiting' } as const;
     await images.increment(where, 'attempts', 1);
-    const image = await images.findOne({
-      where,
-      select: { id: true, attempts: true, original: true },
-    });
-    if (!image?.original) return;
-    const outcome = await this.outcomeOf(image.original, image.attempts);
+    const pieces = await this.database.query<{ attempts: number; piece: Buffer }>(ORIGINAL, [
+      data.imageId,
+    ]);
+    if (!pieces[0]) return;
+    const original = Buffer.concat(pieces.map(({ piece }) => piece));
+    const outcome = await this.outcomeOf(original, pieces[0].attempts);
     await images.update(where, { ...outcome, original: null, updatedAt: this.clock.now() });
   }
 
