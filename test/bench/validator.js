@@ -5,11 +5,12 @@ import { parse as parseHtml } from 'parse5';
 import { GameValidator } from '../../dist/src/modules/game-sdk/validation/game-validator.js';
 import { Settings } from '../../dist/src/platform/config/settings.js';
 import { generateGame } from '../support/generated-games.js';
+import { interleaved, milliseconds } from './measure.js';
 
 const LARGE = 2 * 1024 * 1024;
 const SMALL = 200 * 1024;
-const WARM_UP_ROUNDS = 3;
-const ROUNDS = 15;
+// Timed one by one, most small runs would miss the garbage collection that they cause.
+const SMALL_RUNS = 10;
 
 /** The least that a validator built on these two would do: findings need locations. */
 function parseOnce(html) {
@@ -17,19 +18,6 @@ function parseOnce(html) {
   const body = document.childNodes.at(-1).childNodes.at(-1);
   const script = body.childNodes.findLast((node) => node.nodeName === 'script');
   parseJavaScript(script.childNodes[0].value, { ecmaVersion: 'latest' });
-}
-
-/** Takes turns between the runs, so that a busy moment slows them all. */
-async function medians(runs) {
-  const times = runs.map(() => []);
-  for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-    for (const [index, run] of runs.entries()) {
-      const start = performance.now();
-      await run();
-      if (round >= 0) times[index].push(performance.now() - start);
-    }
-  }
-  return times.map((all) => Number(all.sort((a, b) => a - b)[ROUNDS >> 1].toFixed(1)));
 }
 
 async function benchKind(validator, heavy) {
@@ -40,11 +28,17 @@ async function benchKind(validator, heavy) {
   };
   const large = generateGame(LARGE, { heavy });
   const small = generateGame(SMALL, { heavy });
-  const [ours, oursSmall, parsers] = await medians([
-    () => validate(large),
-    () => validate(small),
-    () => parseOnce(large),
-  ]);
+  const validateSmall = async () => {
+    for (let run = 0; run < SMALL_RUNS; run++) await validate(small);
+  };
+  const [ours, oursSmall, parsers] = await interleaved(
+    [
+      () => milliseconds(() => validate(large)),
+      async () => (await milliseconds(validateSmall)) / SMALL_RUNS,
+      () => milliseconds(() => parseOnce(large)),
+    ],
+    { rounds: 15, warmUp: 3 },
+  );
   return [
     {
       name: `Validate 2 MiB, ${heavy}-heavy`,

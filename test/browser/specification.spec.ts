@@ -29,7 +29,9 @@ function declaredMembers() {
 }
 
 describe('the members of the SDK', () => {
-  const members = [...SDK_MEMBERS].sort();
+  const withGroups = (paths) =>
+    [...new Set(paths.flatMap((path) => [path, path.split('.')[0]]))].sort();
+  const members = withGroups(SDK_MEMBERS);
 
   it('are those of the real global', async () => {
     const play = await site.play(probeGame(''));
@@ -52,8 +54,22 @@ describe('the members of the SDK', () => {
 
   it('are those of the specification', () => {
     const named = [...specification.matchAll(/MiraDock\.(\w+(?:\.\w+)*)/g)].map(([, path]) => path);
-    const groups = named.map((path) => path.split('.')[0]);
-    expect([...new Set([...named, ...groups])].sort()).toEqual(members);
+    expect(withGroups(named)).toEqual(members);
+  });
+
+  it('are all that the validator accepts, inside a group too', async () => {
+    const codesFor = async (paths) => {
+      const html = probeGame(
+        `<script>${paths.map((path) => `MiraDock.${path}();`).join('')}</script>`,
+      );
+      return (await site.call('validate_game', { html })).errors.map(({ code }) => code);
+    };
+    expect(await codesFor(SDK_MEMBERS)).toEqual([]);
+    for (const group of members.filter((path) =>
+      members.some((other) => other.startsWith(`${path}.`)),
+    )) {
+      expect(await codesFor([`${group}.madeUp`])).toEqual(['sdk_unknown_member']);
+    }
   });
 });
 

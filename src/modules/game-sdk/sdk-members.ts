@@ -1,6 +1,6 @@
 export const SDK_VERSION = 1;
 
-/** Everything a Game can reach under `MiraDock`, as dotted paths. Any other name is an error. */
+/** Each call and value under `MiraDock`, as a dotted path. Any other name is an error. */
 export const SDK_MEMBERS: readonly string[] = [
   'version',
   'ready',
@@ -10,11 +10,9 @@ export const SDK_MEMBERS: readonly string[] = [
   'requestFullscreen',
   'getPlayer',
   'requestSignIn',
-  'storage',
   'storage.get',
   'storage.set',
   'storage.remove',
-  'leaderboards',
   'leaderboards.submit',
   'leaderboards.top',
   'leaderboards.aroundMe',

@@ -39,7 +39,11 @@ export class GameValidator implements OnApplicationShutdown {
       minThreads: 1,
       maxThreads: VALIDATION_THREADS,
       idleTimeout: 60_000,
-      resourceLimits: { maxOldGenerationSizeMb: settings.LIMIT_VALIDATION_MEMORY_MIB },
+      resourceLimits: {
+        maxOldGenerationSizeMb: settings.LIMIT_VALIDATION_MEMORY_MIB,
+        // Lets a large script's tree die young. Copying it out takes a third of the time.
+        maxYoungGenerationSizeMb: 0.75 * settings.LIMIT_VALIDATION_MEMORY_MIB,
+      },
     });
   }
 
