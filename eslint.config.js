@@ -35,5 +35,5 @@ export default defineConfig(
     extends: [ts.configs.recommended],
     languageOptions: { globals: { ...globals.node, ...globals.jest } },
   },
-  { files: ['test/browser/**'], languageOptions: { globals: globals.browser } },
+  { files: ['test/browser/**', 'assets/*.js'], languageOptions: { globals: globals.browser } },
 );

@@ -19,6 +19,11 @@ import { PlayRecord } from './src/modules/plays/activity/play-record.entity.js';
 import { HtmlWrite } from './src/modules/publishing/html-write.entity.js';
 import { Report } from './src/modules/reports/report.entity.js';
 import { Save } from './src/modules/saves/save.entity.js';
+import { Purchase } from './src/modules/store/ledger/purchase.entity.js';
+import { TestPurchase } from './src/modules/store/ledger/test-purchase.entity.js';
+import { PayoutAccount } from './src/modules/store/payouts/payout-account.entity.js';
+import { Monetization } from './src/modules/store/skus/monetization.entity.js';
+import { Sku } from './src/modules/store/skus/sku.entity.js';
 import { StagedChange } from './src/modules/versions/staged-change.entity.js';
 import { Version } from './src/modules/versions/version.entity.js';
 import { MIGRATIONS } from './src/platform/database/migrations/index.js';
@@ -46,12 +51,17 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
       Like,
       McpToken,
       Member,
+      Monetization,
       Password,
+      PayoutAccount,
       PlayRecord,
+      Purchase,
       Report,
       Save,
       SignIn,
+      Sku,
       StagedChange,
+      TestPurchase,
       Version,
     ],
     migrations: MIGRATIONS,

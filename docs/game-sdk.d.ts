@@ -17,6 +17,9 @@ declare namespace MiraDock {
     requestSignIn(): Promise<Player>;
     readonly storage: Saves;
     readonly leaderboards: Leaderboards;
+    readonly store: Store;
+    /** Offers the player a few amounts to tip. Resolves once one is paid. */
+    tip(): Promise<void>;
     /** Opens the report form. Resolves once the player has sent it and is back in the Game. */
     report(draft?: { category?: ReportCategory; description?: string }): Promise<void>;
     /** Offers a canvas, by default the largest, as the Game's cover. Only its Creator's is taken. */
@@ -57,6 +60,41 @@ declare namespace MiraDock {
     total: number;
   }
 
+  interface Store {
+    /** What is on sale now. Empty while the shop is closed. */
+    list(): Promise<Offer[]>;
+    /** Asks the player to buy one. Resolves once it is paid, or at once if it is already owned. */
+    purchase(sku: string): Promise<Entitlement>;
+    entitlements(): Promise<Entitlement[]>;
+    /** Spends one of a consumable. Calling again with the same key spends no more. */
+    consume(sku: string, idempotencyKey: string): Promise<Consumption>;
+  }
+
+  type SkuKind = 'item' | 'access' | 'consumable' | 'donation';
+
+  interface Offer {
+    sku: string;
+    name: string;
+    description: string | null;
+    kind: SkuKind;
+    priceCents: number;
+    /** Ready to show, with its currency sign. */
+    price: string;
+  }
+
+  interface Entitlement {
+    sku: string;
+    kind: SkuKind;
+    quantity: number;
+  }
+
+  interface Consumption {
+    /** What is left. */
+    quantity: number;
+    /** True if this key had spent one already. */
+    repeated: boolean;
+  }
+
   type ReportCategory = 'bug' | 'performance' | 'content' | 'feedback' | 'other';
 
   interface Events {
@@ -80,6 +118,8 @@ declare namespace MiraDock {
     | 'not_found'
     | 'rate_limited'
     | 'quota_exceeded'
+    | 'none_left'
+    | 'pending'
     | 'unavailable';
 
   interface SdkError extends Error {

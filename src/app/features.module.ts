@@ -8,6 +8,7 @@ import { OverviewModule } from '../modules/overview/overview.module.js';
 import { PublishingModule } from '../modules/publishing/publishing.module.js';
 import { ReportsModule } from '../modules/reports/reports.module.js';
 import { SavesModule } from '../modules/saves/saves.module.js';
+import { ShopModule } from '../modules/shop/shop.module.js';
 
 /** Both roles load every feature: the API finds their tools, and the worker their chores. */
 @Module({
@@ -21,6 +22,7 @@ import { SavesModule } from '../modules/saves/saves.module.js';
     PublishingModule,
     ReportsModule,
     SavesModule,
+    ShopModule,
   ],
 })
 export class FeaturesModule {}

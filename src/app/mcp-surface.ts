@@ -12,7 +12,9 @@ To ship a Game:
 
 To change a Game that people play: read it with get_game, call update_game with stage: true, try testUrl, then call publish_staged or discard_staged. Keep your copy of the HTML, as no tool returns it.
 
-To see how it is doing, call get_game_stats and get_game_reports. After you fix a reported fault, tell the player with update_game_report.
+To sell things: define them with set_game_skus, try them at testUrl for no money, then call set_game_monetization.
+
+To see how a Game is doing, call get_game_stats and get_game_reports. After you fix a reported fault, tell the player with update_game_report.
 
 Every tool acts as the account behind your credential. A failed call changes nothing, and its message says what to do next.`,
 
@@ -22,6 +24,8 @@ Every tool acts as the account behind your credential. A failed call changes not
     'publish_game',
     'update_game',
     'set_game_leaderboards',
+    'set_game_skus',
+    'set_game_monetization',
     'set_game_image',
     'get_game',
     'get_game_stats',

@@ -13,10 +13,14 @@ export interface Boot {
 /** Posted to the host window. `connect` carries the port that everything else travels on. */
 export type Handshake = { type: 'connect' } | { type: 'restart'; search: string; hash: string };
 
-/** The SDK's members that the host answers, by the name they have on the bridge. */
-type Calls = Omit<MiraDock.Sdk, 'version' | 'on' | 'storage' | 'leaderboards'> & {
-  [Name in keyof MiraDock.Leaderboards as `leaderboards.${Name}`]: MiraDock.Leaderboards[Name];
+type Group<Prefix extends keyof MiraDock.Sdk> = {
+  [Name in string & keyof MiraDock.Sdk[Prefix] as `${Prefix}.${Name}`]: MiraDock.Sdk[Prefix][Name];
 };
+
+/** The SDK's members that the host answers, by the name they have on the bridge. */
+type Calls = Omit<MiraDock.Sdk, 'version' | 'on' | 'storage' | 'leaderboards' | 'store'> &
+  Group<'leaderboards'> &
+  Group<'store'>;
 
 export type CallResults = { [Method in keyof Calls]: Awaited<ReturnType<Calls[Method]>> };
 

@@ -23,6 +23,18 @@ export interface PlayerApi {
   /** After sign-in: records the scores of the guest play that had this ticket. */
   'boards/adopt': Call<{ guestTicket: string }, { adopted: number }>;
 
+  /** What is on sale now. In a preview, everything. */
+  'store/offers': Call<Done, { skus: Offer[]; tips: Offer[] }>;
+  'store/entitlements': Call<Done, { entitlements: Entitlement[] }>;
+  /** `priceCents` is what the player agreed to. A test purchase is done at once, with no checkout. */
+  'store/buy': Call<
+    { sku: string; priceCents: number },
+    { checkout: { purchaseId: string; url: string } | null }
+  >;
+  'store/status': Call<{ purchaseId: string }, { status: CheckoutStatus }>;
+  'store/cancel': PlayerApi['store/status'];
+  'store/consume': Call<{ sku: string; idempotencyKey: string }, Spending>;
+
   /** `sent` is false in a preview, where nothing is stored. */
   'reports/send': Call<NewReport, { sent: boolean }>;
   'reports/mine': Call<Done, { reports: OwnReport[] }>;
@@ -77,6 +89,27 @@ export interface Submission {
   rank: number;
   /** False for a guest, whose score waits for them to sign in. */
   recorded: boolean;
+}
+
+export interface Offer {
+  sku: string;
+  name: string;
+  description: string | null;
+  kind: 'item' | 'access' | 'consumable' | 'donation';
+  priceCents: number;
+  price: string;
+}
+
+export interface Entitlement extends Pick<Offer, 'sku' | 'kind'> {
+  quantity: number;
+}
+
+export type CheckoutStatus = 'open' | 'processing' | 'paid' | 'cancelled';
+
+export interface Spending {
+  outcome: 'spent' | 'repeated' | 'none-left';
+  /** What is left. */
+  quantity: number;
 }
 
 export type ReportCategory = 'bug' | 'performance' | 'content' | 'feedback' | 'other';

@@ -9,10 +9,11 @@ import { DocsController } from './docs/docs.controller.js';
 import { HttpErrorFilter } from './errors/http-error.filter.js';
 import { HomeController } from './home/home.controller.js';
 import { PlayPagesModule } from './play/play-pages.module.js';
+import { StorePagesModule } from './store/store-pages.module.js';
 import { TokensController } from './tokens/tokens.controller.js';
 
 @Module({
-  imports: [AuthModule, GameSdkModule, PlayPagesModule],
+  imports: [AuthModule, GameSdkModule, PlayPagesModule, StorePagesModule],
   controllers: [
     AssetsController,
     DocsController,

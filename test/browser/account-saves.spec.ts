@@ -14,7 +14,7 @@ beforeEach(async () => {
 
 const savesIn = (play) => play.evaluate(() => ({ ...localStorage }));
 const write = (play, saves) =>
-  play.evaluate((saves) => void Object.assign(localStorage, saves) ?? MiraDock.ready(), saves);
+  play.evaluate((saves) => Object.assign(localStorage, saves) && MiraDock.ready(), saves);
 const onServer = (text) =>
   until(async () => {
     const rows = await site.product.sql('SELECT entries FROM saves WHERE game_id = $1', [gameId]);
@@ -33,6 +33,7 @@ it('localStorage and MiraDock.storage follow a player to another device, and nob
   const phone = await site.openAs(player, playUrl);
   const read = () => Promise.all(['level', 'gone', 'bag'].map((key) => MiraDock.storage.get(key)));
   expect(await phone.evaluate(read)).toEqual([3, null, { keys: ['🗝', '\0'] }]);
+  await laptop.page.getByRole('button', { name: player.displayName }).click();
   await laptop.page.getByRole('button', { name: 'Sign out' }).click();
   await laptop.signIn(playUrl, await site.product.createAccount());
   expect(await savesIn(laptop)).toEqual({});

@@ -7,6 +7,7 @@ import { asUpload, plain } from '../support/pictures.js';
 import { board, openPlay } from '../support/players.js';
 import { useProduct } from '../support/product.js';
 import { postRpc, toolCall } from '../support/rpc.js';
+import { HAT } from '../support/shops.js';
 import { createVisitor } from '../support/visitor.js';
 
 const picture = asUpload(await plain('teal').png().toBuffer());
@@ -24,6 +25,8 @@ const TOOLS = {
   publish_game: ['write', OPEN, () => ({ title: 'New', html: gameHtml() })],
   update_game: ['write', OWNED, game({ title: 'Changed' })],
   set_game_leaderboards: ['write', OWNED, game({ boards: [board('a')] })],
+  set_game_skus: ['write', OWNED, game({ skus: [HAT] })],
+  set_game_monetization: ['write', OWNED, game({ donations: false, shop: false })],
   set_game_image: ['write', OWNED, game(picture)],
   get_game: ['read', OWNED, game()],
   get_game_stats: ['write', OWNED, game()],

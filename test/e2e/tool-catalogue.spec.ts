@@ -46,7 +46,7 @@ const withoutProse = (schema) =>
   );
 
 test('each input schema equals the reference, descriptions aside', () => {
-  expect(tools).toHaveLength(16);
+  expect(tools).toHaveLength(18);
   for (const { name, inputSchema } of tools) {
     const expected = reference.find((tool) => tool.name === name).inputSchema;
     expect({ name, schema: withoutProse(inputSchema) }).toEqual({
@@ -57,8 +57,7 @@ test('each input schema equals the reference, descriptions aside', () => {
 });
 
 test("tools are listed in the reference's order, the same for every credential and era", async () => {
-  const names = tools.map(({ name }) => name);
-  expect(names).toEqual(reference.map(({ name }) => name).filter((name) => names.includes(name)));
+  expect(tools.map(({ name }) => name)).toEqual(reference.map(({ name }) => name));
   expect(await list(await product.createToken(account, 'read'))).toEqual(tools);
   const { body } = await product.rpc(account.token, ...modern({ method: 'tools/list' }));
   expect(body.result.tools).toEqual(tools);

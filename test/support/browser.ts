@@ -55,7 +55,7 @@ export function usePlayers(env = {}, modules = []) {
       if (beforeLoad) await context.addInitScript(beforeLoad);
       const outsideRequests = [];
       await context.route(
-        (url) => url.origin !== site.url,
+        (url) => ![site.url, env.STRIPE_API_URL].includes(url.origin),
         (route) => {
           const url = route.request().url();
           outsideRequests.push(url);

@@ -60,10 +60,14 @@ export class PlayTab {
     await this.submitSignIn(nextUrl, account);
   }
 
-  async submitSignIn(nextUrl, account = this.site.owner) {
+  async enterPassword(account = this.site.owner) {
     await this.page.getByLabel('Username').fill(account.username);
     await this.page.getByLabel('Password').fill(PASSWORD);
     await this.page.keyboard.press('Enter');
+  }
+
+  async submitSignIn(nextUrl, account?) {
+    await this.enterPassword(account);
     await this.page.waitForURL((url) => url.href === nextUrl);
     await this.loaded();
   }

@@ -23,6 +23,8 @@ export const RAISED_LIMITS = Object.fromEntries(
     'LIMIT_SNAPSHOTS_PER_HOUR',
     'LIMIT_IMAGE_UPLOADS_PER_HOUR',
     'LIMIT_ISSUES_PER_HOUR',
+    'LIMIT_CHECKOUTS_PER_HOUR',
+    'LIMIT_EARNINGS_REQUESTS_PER_MINUTE',
   ].map((name) => [name, '100000000']),
 );
 

@@ -36,7 +36,7 @@ export class Cover {
     }));
   }
 
-  private close(): void {
+  close(): void {
     this.element.hidden = true;
     this.resolveClosed?.();
     this.closed = undefined;

@@ -16,6 +16,7 @@ import { ReportForm } from './reports/report-form.js';
 import { PlayerSaves } from './saves/player-saves.js';
 import { Server } from './server.js';
 import { SignInPrompt } from './sign-in-prompt.js';
+import { Store } from './store/store.js';
 
 /** The Game is playable without the panels, so one that cannot load just stays hidden. */
 const optional = (panel: Promise<void>) => void panel.catch(() => undefined);
@@ -28,6 +29,7 @@ async function play(config: PlayConfig): Promise<void> {
   const fullscreen = new Fullscreen(config.orientation);
   const signIn = new SignInPrompt(config, pause);
   const likeButton = new LikeButton(config, server, signIn);
+  const store = new Store(config, server, signIn, pause);
   const errors = new RecentErrors();
   const refreshOwnReports = () => {
     if (!player.isGuest) optional(showOwnReports(server));
@@ -46,6 +48,11 @@ async function play(config: PlayConfig): Promise<void> {
     'leaderboards.submit': (args) => leaderboards.submit(args),
     'leaderboards.top': (args) => leaderboards.top(args),
     'leaderboards.aroundMe': (args) => leaderboards.aroundMe(args),
+    'store.list': () => store.list(),
+    'store.purchase': (args) => store.purchase(args),
+    'store.entitlements': () => store.entitlements(),
+    'store.consume': (args) => store.consume(args),
+    tip: () => store.tip(),
     report: (args) => reportForm.request(args),
     snapshot: ([imageBase64]) => {
       if (typeof imageBase64 !== 'string')

@@ -1,4 +1,4 @@
-export type PauseReason = 'player' | 'hidden' | 'about' | 'sign-in' | 'report';
+export type PauseReason = 'player' | 'hidden' | 'about' | 'sign-in' | 'report' | 'purchase';
 
 /** The Game is paused while any reason holds, so that ending one does not end the others. */
 export class Pause {

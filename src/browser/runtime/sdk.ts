@@ -20,6 +20,13 @@ export function createSdk(host: HostLink, events: SdkEvents, maySnapshot: boolea
       top: (boardId, limit) => host.call('leaderboards.top', boardId, limit),
       aroundMe: (boardId, range) => host.call('leaderboards.aroundMe', boardId, range),
     },
+    store: {
+      list: () => host.call('store.list'),
+      purchase: (sku) => host.call('store.purchase', sku),
+      entitlements: () => host.call('store.entitlements'),
+      consume: (sku, idempotencyKey) => host.call('store.consume', sku, idempotencyKey),
+    },
+    tip: () => host.call('tip'),
     report: (draft) => host.call('report', draft?.category, draft?.description),
     // The server decides. This only spares players the cost of a picture that it would refuse.
     snapshot: async (canvas) =>

@@ -23,8 +23,8 @@ export class RouteAccessGuard implements CanActivate {
     const targets = [context.getHandler(), context.getClass()];
     const audience = this.reflector.getAllAndOverride<Audience | undefined>(Allow, targets);
     if (audience === undefined) return false;
-    // Neither reads a cookie, so there is nothing for another site to borrow.
-    if (audience === 'mcp-credential' || audience === 'anyone-alike') return true;
+    // The others read no cookie, so there is nothing for another site to borrow.
+    if (audience !== 'anyone' && audience !== 'signed-in') return true;
 
     const request = requestOf(context);
     const onlyReads = request.method === 'GET' || request.method === 'HEAD';

@@ -16,6 +16,11 @@ export const SDK_MEMBERS: readonly string[] = [
   'leaderboards.submit',
   'leaderboards.top',
   'leaderboards.aroundMe',
+  'store.list',
+  'store.purchase',
+  'store.entitlements',
+  'store.consume',
+  'tip',
   'report',
   'snapshot',
 ];

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
 import { Clock } from '../../platform/clock.js';
 import { Database } from '../../platform/database/database.js';
 import { violates } from '../../platform/database/violates.js';
@@ -63,6 +64,15 @@ export class GamesService {
 
   findById(id: string): Promise<Game | null> {
     return this.games.findOneBy({ id });
+  }
+
+  async byId(ids: string[]): Promise<Map<string, Game>> {
+    return new Map((await this.games.findBy({ id: In(ids) })).map((game) => [game.id, game]));
+  }
+
+  /** The latest change first. */
+  ownedBy(ownerId: string): Promise<Game[]> {
+    return this.games.find({ where: { ownerId }, order: { updatedAt: 'DESC' } });
   }
 
   /** The Game that a play URL leads to, by its slug now or an earlier one. */

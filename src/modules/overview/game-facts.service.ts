@@ -6,6 +6,8 @@ import type { Game, GameMetadata } from '../games/game.entity.js';
 import type { GameKey } from '../games/ownership.service.js';
 import type { CurrentImage } from '../images/images.service.js';
 import type { StagedSummary } from '../plays/game-links.service.js';
+import type { Switches } from '../store/skus/monetization.service.js';
+import type { SkuDefinition } from '../store/skus/sku-arguments.js';
 
 export interface GameFacts
   extends GameMetadata, Pick<Game, 'id' | 'ownerId' | 'slug' | 'status' | 'accessMode'> {
@@ -14,6 +16,8 @@ export interface GameFacts
   versionCount: number;
   memberCount: number;
   leaderboards: Board[];
+  skus: SkuDefinition[];
+  monetization: Switches;
   image: CurrentImage | null;
   staged: StagedSummary | null;
 }
@@ -28,11 +32,16 @@ const FACTS = `
     (SELECT coalesce(json_agg(json_build_object(
         'boardId', board_id, 'name', name, 'sort', sort, 'period', period) ORDER BY position), '[]')
       FROM leaderboards WHERE game_id = g.id) AS leaderboards,
+    (SELECT json_strip_nulls(coalesce(json_agg(json_build_object('sku', sku, 'name', name, 'description', description,
+        'kind', kind, 'priceCents', price_cents, 'sortOrder', sort_order) ORDER BY sort_order, position), '[]'))
+      FROM skus WHERE game_id = g.id AND state = 'active') AS skus,
+    json_build_object('donations', m.donations IS TRUE, 'shop', m.shop IS TRUE) AS monetization,
     (SELECT json_build_object('id', id, 'source', source) FROM current_images WHERE game_id = g.id) AS image,
     (SELECT json_build_object('metadata', metadata, 'updatedAt', updated_at, 'version',
         (SELECT json_build_object('id', id) FROM versions WHERE game_id = g.id AND state = 'staged'))
       FROM staged_changes WHERE game_id = g.id) AS staged
   FROM games g JOIN versions live ON live.game_id = g.id AND live.state = 'live'
+    LEFT JOIN monetizations m ON m.game_id = g.id
   WHERE g.id = ANY($1) OR g.slug = ANY($2)`;
 
 /**

@@ -3,6 +3,7 @@ import { ACCESS_MODES, GAME_STATUSES, ORIENTATIONS } from '../games/game.entity.
 import { imageOutput } from '../images/images.service.js';
 import { boardDefinition } from '../leaderboards/board-arguments.js';
 import { linksOutput, stagedOutput } from '../plays/game-links.service.js';
+import { skuDefinition } from '../store/skus/sku-arguments.js';
 
 export const gameOverview = linksOutput.extend({
   gameId: z.string(),
@@ -18,11 +19,11 @@ export const gameOverview = linksOutput.extend({
   maxPlayers: z.number(),
   sdkVersion: z.number(),
   leaderboards: z.array(boardDefinition),
-  skus: z.array(z.record(z.unknown())),
+  skus: z.array(skuDefinition),
   monetization: z.object({
     donations: z.boolean(),
     shop: z.boolean(),
-    economyEnabled: z.boolean(),
+    economyEnabled: z.boolean().describe('Whether this server takes payments.'),
   }),
   currentVersionId: z.string(),
   versionCount: z.number(),

@@ -1,31 +1,28 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../mcp/caller.js';
+import { Settings } from '../../platform/config/settings.js';
 import type { GameReference } from '../games/game-arguments.js';
 import { OwnershipService, requireOwned } from '../games/ownership.service.js';
 import { ImagesService } from '../images/images.service.js';
 import { BoardsService } from '../leaderboards/boards.service.js';
 import { PlayStatsService } from '../plays/activity/play-stats.service.js';
 import { GameLinksService } from '../plays/game-links.service.js';
+import { EarningsService } from '../store/ledger/earnings.service.js';
 import { GameFactsService } from './game-facts.service.js';
 import type { GameOverview } from './game-overview.js';
 import type { GameStats } from './game-stats.js';
 
-/** Fields of the contract whose features this server does not have. */
-const EMPTY_FIELDS = {
-  skus: [],
-  monetization: { donations: false, shop: false, economyEnabled: false },
-  review: null,
-};
-
 @Injectable()
 export class OverviewService {
   constructor(
+    private readonly settings: Settings,
     private readonly ownership: OwnershipService,
     private readonly facts: GameFactsService,
     private readonly plays: PlayStatsService,
     private readonly links: GameLinksService,
     private readonly images: ImagesService,
     private readonly boards: BoardsService,
+    private readonly earnings: EarningsService,
   ) {}
 
   async describe(caller: Caller, reference: GameReference): Promise<GameOverview> {
@@ -37,20 +34,20 @@ export class OverviewService {
       ...this.images.describe(image),
       ...this.links.forLive(game, facts.currentVersionId, caller),
       staged: staged && this.links.forStaged(game, staged, facts.currentVersionId, caller),
-      ...EMPTY_FIELDS,
+      monetization: { ...facts.monetization, economyEnabled: this.settings.takesPayments },
+      review: null,
     };
   }
 
   async stats({ accountId }: Caller, reference: GameReference): Promise<GameStats> {
     const { id: gameId } = await this.ownership.readable(accountId, reference);
     const { metrics, ...totals } = await this.plays.of(gameId);
-    // This server has no store, so nothing has been bought.
     return {
       gameId,
       ...totals,
       leaderboards: await this.boards.entryCounts(gameId),
       revenue: null,
-      metrics: { ...metrics, purchases7d: 0, donations7d: 0 },
+      metrics: { ...metrics, ...(await this.earnings.countsSince(gameId, metrics.since)) },
     };
   }
 }

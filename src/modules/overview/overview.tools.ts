@@ -15,7 +15,7 @@ export class OverviewTools {
     name: 'get_game',
     title: "Read a Game's settings",
     description:
-      'See what is stored for one of your Games, except its HTML: metadata, status, access, image, leaderboards, versions and anything staged. leaderboards can be sent back to set_game_leaderboards as it is. Call it before you change a Game. With a write credential it also gives fresh test links: testUrl for the live version and staged.testUrl for the staged one.',
+      'See what is stored for one of your Games, except its HTML: metadata, status, access, image, leaderboards, SKUs, versions and anything staged. leaderboards and skus can be sent back to their tools as they are. Call it before you change a Game. With a write credential it also gives fresh test links: testUrl for the live version and staged.testUrl for the staged one.',
     input: gameReference,
     output: gameOverview,
     access: 'read',
@@ -29,7 +29,7 @@ export class OverviewTools {
     name: 'get_game_stats',
     title: "Read a Game's statistics",
     description:
-      'See how one of your Games is doing: plays and players ever, entries on each leaderboard, likes, and the last seven days of plays, time played and returning players. Drafts, staged versions and test links count for nothing. The figures are private, so this needs a write credential although it changes nothing.',
+      'See how one of your Games is doing: plays and players ever, entries on each leaderboard, likes, and the last seven days of plays, time played, returning players, purchases and tips. Drafts, staged versions and test links count for nothing. The figures are private, so this needs a write credential although it changes nothing.',
     input: gameReference,
     output: gameStats,
     access: 'write',

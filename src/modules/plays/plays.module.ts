@@ -3,6 +3,7 @@ import { AccessModule } from '../access/access.module.js';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { AuthModule } from '../auth/auth.module.js';
 import { GamesModule } from '../games/games.module.js';
+import { StoreModule } from '../store/store.module.js';
 import { VersionsModule } from '../versions/versions.module.js';
 import { ActivityController } from './activity/activity.controller.js';
 import { LikesService } from './activity/likes.service.js';
@@ -25,7 +26,7 @@ const SHARED = [
 ];
 
 @Module({
-  imports: [AccessModule, AccountsModule, AuthModule, GamesModule, VersionsModule],
+  imports: [AccessModule, AccountsModule, AuthModule, GamesModule, StoreModule, VersionsModule],
   controllers: [ActivityController],
   providers: [...SHARED, LikesService, PlayLogService, PlayRuleService],
   exports: SHARED,

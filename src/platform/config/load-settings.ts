@@ -20,6 +20,9 @@ export function loadSettings(env: NodeJS.ProcessEnv): Settings {
     Object.values(error.constraints ?? {}),
   );
   if (settings.isProduction) problems.push(...productionProblems(settings));
+  if (!settings.STRIPE_SECRET_KEY !== !settings.STRIPE_WEBHOOK_SECRET) {
+    problems.push('STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET must be set together');
+  }
   if (problems.length > 0) {
     throw new StartupError(['Fix these settings:', ...problems].join('\n  - '));
   }

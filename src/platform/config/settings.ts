@@ -63,6 +63,18 @@ export class Settings {
     'fonts.gstatic.com',
   ];
 
+  @Satisfies((text) => /^[sr]k_\w+$/.test(text), 'a secret or restricted key, starting sk_ or rk_')
+  STRIPE_SECRET_KEY?: string;
+
+  @Satisfies((text) => text.startsWith('whsec_'), 'a signing secret, starting whsec_')
+  STRIPE_WEBHOOK_SECRET?: string;
+
+  @Satisfies((text) => /^\d{1,2}(\.\d{1,2})?$/.test(text), 'a number from 0 to 99.99, such as 7.5')
+  STRIPE_FEE_PERCENT = '0';
+
+  @Satisfies(isOrigin, 'an http or https URL with no path')
+  STRIPE_API_URL = 'https://api.stripe.com';
+
   @WholeNumber(1)
   LIMIT_CREDENTIAL_PER_MINUTE = 300;
 
@@ -158,6 +170,16 @@ export class Settings {
 
   @WholeNumber(1)
   LIMIT_IMAGE_WAIT_SECONDS = 30;
+
+  @WholeNumber(1)
+  LIMIT_CHECKOUTS_PER_HOUR = 30;
+
+  @WholeNumber(1)
+  LIMIT_EARNINGS_REQUESTS_PER_MINUTE = 30;
+
+  get takesPayments(): boolean {
+    return this.STRIPE_SECRET_KEY !== undefined;
+  }
 
   get isProduction(): boolean {
     return this.NODE_ENV === 'production';

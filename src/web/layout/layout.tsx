@@ -50,11 +50,17 @@ export function Layout({ title, account, next, head, bodyClass, children }: Prop
 function AccountLinks({ account }: { account: Account }) {
   return (
     <>
-      <a href="/app/mcp">Tokens</a>
-      <bdi class="who">{account.displayName}</bdi>
-      <form method="post" action="/logout">
-        <button class="link">Sign out</button>
-      </form>
+      <button type="button" class="link who" popovertarget="account-menu">
+        <bdi>{account.displayName}</bdi>
+      </button>
+      <div id="account-menu" class="menu" popover="auto">
+        <a href="/app/mcp">Tokens</a>
+        <a href="/app/earnings">Earnings</a>
+        <a href="/app/purchases">Purchases</a>
+        <form method="post" action="/logout">
+          <button class="link">Sign out</button>
+        </form>
+      </div>
     </>
   );
 }

@@ -1,5 +1,5 @@
 import type { Admission } from '../../modules/plays/admission/admission.service.js';
-import { Boards, OwnReports, Reactions } from './community.js';
+import { Boards, OwnReports, Reactions, TipButton } from './community.js';
 
 function playerCount({ minPlayers, maxPlayers }: Admission['game']): string {
   if (maxPlayers === 1) return '1 player';
@@ -9,9 +9,11 @@ function playerCount({ minPlayers, maxPlayers }: Admission['game']): string {
 export function About({
   admission: { game, player, preview },
   here,
+  takesTips,
 }: {
   admission: Admission;
   here: string;
+  takesTips: boolean;
 }) {
   const savedWhere = player.isGuest || preview ? 'in this browser' : 'to your account';
   return (
@@ -33,6 +35,7 @@ export function About({
         Playing as <bdi>{player.displayName}</bdi>. Progress is saved {savedWhere}.
       </p>
       <Reactions />
+      <TipButton isShown={takesTips} />
       <Boards here={here} />
       <OwnReports />
     </aside>

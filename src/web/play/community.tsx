@@ -16,6 +16,19 @@ export function Reactions() {
   );
 }
 
+export function TipButton({ isShown }: { isShown: boolean }) {
+  return (
+    <div class="play-tip" hidden={!isShown}>
+      <button id="play-tip" type="button" class="button">
+        Tip the Creator
+      </button>
+      <small id="play-tip-thanks" role="status" hidden>
+        Thank you! Your tip has been sent.
+      </small>
+    </div>
+  );
+}
+
 export function Boards({ here }: { here: string }) {
   return (
     <section id="play-boards" class="play-section" hidden>

@@ -2,12 +2,16 @@ import { Controller, Get, Param, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
+import type { Game } from '../../modules/games/game.entity.js';
 import { ImagesService } from '../../modules/images/images.service.js';
 import { AdmissionService } from '../../modules/plays/admission/admission.service.js';
 import { GameLinksService } from '../../modules/plays/game-links.service.js';
+import { MonetizationService } from '../../modules/store/skus/monetization.service.js';
+import { SkusService } from '../../modules/store/skus/skus.service.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
 import { PAGE_POLICY, sendPage } from '../layout/send-page.js';
+import { PaywallPage } from './paywall.page.js';
 import { PlayPage } from './play.page.js';
 import { PlayQuery } from './play.query.js';
 
@@ -23,6 +27,8 @@ export class PlayController {
     private readonly admissions: AdmissionService,
     private readonly links: GameLinksService,
     private readonly images: ImagesService,
+    private readonly monetization: MonetizationService,
+    private readonly skus: SkusService,
   ) {}
 
   @Get(':slug')
@@ -41,6 +47,7 @@ export class PlayController {
       void reply.redirect(playPath(opened.movedTo, query), 302);
       return;
     }
+    if ('forSale' in opened) return this.offer(reply, opened.forSale, account);
     sendPage(
       reply,
       <PlayPage
@@ -49,9 +56,26 @@ export class PlayController {
         here={playPath(slug, query)}
         playUrl={this.links.playUrl(opened.game)}
         coverUrl={await this.images.coverUrl(opened.game)}
+        takesTips={(await this.monetization.openFor(opened.game)).donations}
         saveLimitBytes={this.settings.LIMIT_SAVE_BYTES}
       />,
       { 'content-security-policy': this.policy(request, opened.documentPath) },
+    );
+  }
+
+  private async offer(reply: FastifyReply, game: Game, account: Account | null): Promise<void> {
+    const skus = (await this.monetization.openFor(game)).shop
+      ? await this.skus.active(game.id)
+      : [];
+    sendPage(
+      reply,
+      <PaywallPage
+        game={game}
+        account={account}
+        playUrl={this.links.playUrl(game)}
+        coverUrl={await this.images.coverUrl(game)}
+        offers={skus.filter(({ kind }) => kind === 'access')}
+      />,
     );
   }
 

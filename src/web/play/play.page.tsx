@@ -6,6 +6,7 @@ import type { Preview } from '../../modules/plays/admission/play.js';
 import { Layout } from '../layout/layout.js';
 import { About } from './about.js';
 import { Controls } from './controls.js';
+import { ShareTags } from './share-tags.js';
 import { Stage } from './stage.js';
 
 const BANNERS: Record<Preview, { label: string; note: string }> = {
@@ -21,6 +22,7 @@ interface Props {
   here: string;
   playUrl: string;
   coverUrl: string | null;
+  takesTips: boolean;
   saveLimitBytes: number;
 }
 
@@ -31,14 +33,7 @@ function Head({ admission: { game, preview }, playUrl, coverUrl }: Props) {
       <link rel="stylesheet" href="/assets/play-stage.css" />
       <link rel="stylesheet" href="/assets/play-community.css" />
       <script type="module" src="/assets/play.js" />
-      <meta property="og:title" content={game.title} />
-      {game.description && <meta name="description" content={game.description} />}
-      {coverUrl && <meta property="og:image" content={coverUrl} />}
-      {!preview && game.status === 'published' ? (
-        <link rel="canonical" href={playUrl} />
-      ) : (
-        <meta name="robots" content="noindex" />
-      )}
+      <ShareTags game={game} playUrl={playUrl} coverUrl={coverUrl} isPreview={preview !== null} />
     </>
   );
 }
@@ -69,8 +64,8 @@ export function PlayPage(props: Props) {
       <main id="play-root" class="play" data-config={JSON.stringify(config)}>
         {preview && (
           <p class="play-banner" role="note">
-            <strong>{BANNERS[preview].label}.</strong> {BANNERS[preview].note} Real saves and scores
-            are not touched.
+            <strong>{BANNERS[preview].label}.</strong> {BANNERS[preview].note} Saves, scores and
+            purchases here are not real.
           </p>
         )}
         <Stage orientation={orientation} here={here} />
@@ -85,7 +80,7 @@ export function PlayPage(props: Props) {
           </div>
           <Controls />
         </div>
-        <About admission={admission} here={here} />
+        <About admission={admission} here={here} takesTips={props.takesTips} />
       </main>
     </Layout>
   );

@@ -1,6 +1,7 @@
 import type { PlayConfig } from '../../browser/play-config.js';
 import { withNext } from '../layout/layout.js';
 import { Icon } from './icons.js';
+import { PurchasePrompt } from './purchase-prompt.js';
 import { ReportForm } from './report-form.js';
 
 interface StageProps {
@@ -61,6 +62,7 @@ export function Stage({ orientation, here }: StageProps) {
         </div>
       </div>
       <ReportForm />
+      <PurchasePrompt />
       <div id="play-ended" class="play-cover" role="alert" hidden>
         <div class="play-prompt">
           <h2>This play has ended</h2>

@@ -76,7 +76,7 @@ export class ScoresService {
       const board = await this.boards.require(play.game.id, boardId, { lock: true });
       const ladder = this.ladderOf(board);
       const improved = await store.improve({ ...ladder, sortKey: oriented(board, score) }, holder);
-      const place = improved ?? ((await store.find(ladder, holder)) as Place);
+      const place = (improved ?? (await store.find(ladder, holder))) as Place;
       return { board, place, isNewBest: improved !== null };
     });
   }

@@ -4,12 +4,15 @@ import { Clock, DAY } from '../../../platform/clock.js';
 import { AppError } from '../../../platform/errors.js';
 import { Signer } from '../../../platform/signer.js';
 import type { Account } from '../../accounts/account.entity.js';
+import type { Game } from '../../games/game.entity.js';
 import { GamesService } from '../../games/games.service.js';
+import { NotBought } from '../../store/paywall.service.js';
 import { StagedChangesService } from '../../versions/staged-changes.service.js';
 import { VersionsService } from '../../versions/versions.service.js';
 import { TEST_LINK } from '../game-links.service.js';
-import { DocumentPassesService } from './document-passes.service.js';
+import { DocumentPassesService, openPathOf } from './document-passes.service.js';
 import { deadLink, PlayRuleService } from './play-rule.service.js';
+import type { Permit } from './play-rule.service.js';
 import { PlayTicketsService } from './play-tickets.service.js';
 import type { Play } from './play.js';
 import { PlayerIdsService } from './player-ids.service.js';
@@ -44,18 +47,26 @@ export class AdmissionService {
     private readonly tickets: PlayTicketsService,
   ) {}
 
-  async openPage(request: PageRequest): Promise<Admission | { movedTo: string }> {
-    const admission =
-      request.testToken === undefined
-        ? await this.admitVisitor(request)
-        : await this.admitTester(request.testToken);
-    return admission.game.slug === request.slug ? admission : { movedTo: admission.game.slug };
+  async openPage(
+    request: PageRequest,
+  ): Promise<Admission | { movedTo: string } | { forSale: Game }> {
+    try {
+      const admission =
+        request.testToken === undefined
+          ? await this.admitVisitor(request)
+          : await this.admitTester(request.testToken);
+      return admission.game.slug === request.slug ? admission : { movedTo: admission.game.slug };
+    } catch (error) {
+      if (error instanceof NotBought) return { forSale: error.game };
+      throw error;
+    }
   }
 
   private async admitVisitor({ slug, account, staged }: PageRequest): Promise<Admission> {
     const found = await this.games.findByAddress(slug);
     const preview = staged ? 'staged' : found?.status === 'draft' ? 'draft' : null;
-    const { game, owner } = await this.rule.enforce(found, { account, preview });
+    const permit = await this.rule.enforce(found, { account, preview });
+    const { game } = permit;
     const change = staged ? await this.stagedChanges.find(game.id) : null;
     if (staged && !change) {
       throw new AppError(
@@ -69,7 +80,7 @@ export class AdmissionService {
     const expiresAt = new Date((Math.floor(this.clock.now().getTime() / DAY) + 7) * DAY);
     return this.admit(
       { game: { ...game, ...change?.metadata }, versionId, preview, player, account },
-      owner,
+      permit,
       expiresAt,
     );
   }
@@ -79,7 +90,7 @@ export class AdmissionService {
     if (!grant) throw deadLink();
     const { gameId, versionId, credentialId } = grant;
     const tester = { account: null, preview: 'test', credentialId } as const;
-    const { game, owner } = await this.rule.enforce(await this.games.findById(gameId), tester);
+    const permit = await this.rule.enforce(await this.games.findById(gameId), tester);
     if (!(await this.versions.find(gameId, versionId))) throw deadLink();
     const change = grant.staged ? await this.stagedChanges.find(gameId) : null;
     // Whatever has been staged since, with HTML of its own, is not this link's to show.
@@ -89,17 +100,17 @@ export class AdmissionService {
       displayName: 'Tester',
       isGuest: false,
     };
-    const shown = { ...game, ...(isStillStaged && change?.metadata) };
+    const shown = { ...permit.game, ...(isStillStaged && change?.metadata) };
     return this.admit(
       { ...tester, game: shown, versionId, player },
-      owner,
+      permit,
       new Date(grant.expiresAt),
     );
   }
 
   private admit(
     visit: Omit<Play, 'id' | 'openedAt'> & { credentialId?: string },
-    owner: Account,
+    { owner, isOpenToAll }: Permit,
     expiresAt: Date,
   ): Admission {
     const { credentialId, ...rest } = visit;
@@ -107,7 +118,9 @@ export class AdmissionService {
     return {
       ...play,
       creatorName: owner.displayName,
-      documentPath: this.passes.pathFor(play, credentialId, expiresAt),
+      documentPath: isOpenToAll
+        ? openPathOf(play.game.id)
+        : this.passes.pathFor(play, credentialId, expiresAt),
       ticket: this.tickets.issue(play, credentialId, expiresAt),
     };
   }

@@ -21,6 +21,8 @@ interface Pass {
 
 const PASS: Purpose<Pass> = { name: 'document pass' };
 
+export const openPathOf = (gameId: string) => `/frame/${gameId}`;
+
 export interface OpenedDocument {
   versionId: string;
   /** Read only when called, so that a revalidation reads none. */
@@ -39,13 +41,12 @@ export class DocumentPassesService {
     private readonly playerIds: PlayerIdsService,
   ) {}
 
+  /** The path for a Game that not everybody may load. */
   pathFor(
     { game, preview, versionId, account, player }: Play,
     credentialId: string | undefined,
     expiresAt: Date,
   ): string {
-    const path = `/frame/${game.id}`;
-    if (!preview && game.accessMode === 'everyone') return path;
     const pass = {
       gameId: game.id,
       preview,
@@ -54,7 +55,7 @@ export class DocumentPassesService {
       ...(account && { playerId: player.id }),
     };
     // In the path, because a Game may replace its own query.
-    return `${path}/${this.signer.sign(PASS, pass, expiresAt)}`;
+    return `${openPathOf(game.id)}/${this.signer.sign(PASS, pass, expiresAt)}`;
   }
 
   async open(gameId: string, token: string | undefined): Promise<OpenedDocument> {

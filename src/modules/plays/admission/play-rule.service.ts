@@ -5,6 +5,7 @@ import type { Account } from '../../accounts/account.entity.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import { TokensService } from '../../auth/tokens/tokens.service.js';
 import type { Game } from '../../games/game.entity.js';
+import { PaywallService } from '../../store/paywall.service.js';
 import type { Preview } from './play.js';
 
 export interface Visitor {
@@ -12,6 +13,13 @@ export interface Visitor {
   preview: Preview | null;
   /** The credential whose test link a tester holds. */
   credentialId?: string;
+}
+
+export interface Permit {
+  game: Game;
+  owner: Account;
+  /** Whether a guest could play the same thing. */
+  isOpenToAll: boolean;
 }
 
 // One answer for "does not exist" and "not yours", so that a draft's existence stays private.
@@ -34,9 +42,10 @@ export class PlayRuleService {
     private readonly accounts: AccountsService,
     private readonly tokens: TokensService,
     private readonly access: AccessService,
+    private readonly paywall: PaywallService,
   ) {}
 
-  async enforce(game: Game | null, visitor: Visitor): Promise<{ game: Game; owner: Account }> {
+  async enforce(game: Game | null, visitor: Visitor): Promise<Permit> {
     const owner = game && (await this.accounts.findById(game.ownerId));
     if (!owner || owner.suspendedAt || game.status === 'suspended') throw noSuchGame();
 
@@ -47,8 +56,10 @@ export class PlayRuleService {
       if (account?.id !== owner.id) throw noSuchGame();
     } else {
       await this.assertVisible(game, account);
+      const { isSold } = await this.paywall.enforce(game, account);
+      return { game, owner, isOpenToAll: !isSold && game.accessMode === 'everyone' };
     }
-    return { game, owner };
+    return { game, owner, isOpenToAll: false };
   }
 
   private async assertVisible(game: Game, account: Account | null): Promise<void> {

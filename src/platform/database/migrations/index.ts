@@ -5,6 +5,7 @@ import { Leaderboards1798200003000 } from './1798200003000-leaderboards.js';
 import { Images1798200004000 } from './1798200004000-images.js';
 import { Saves1798200005000 } from './1798200005000-saves.js';
 import { ReportsAndIssues1798200006000 } from './1798200006000-reports-and-issues.js';
+import { Store1798200007000 } from './1798200007000-store.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -15,4 +16,5 @@ export const MIGRATIONS = [
   Images1798200004000,
   Saves1798200005000,
   ReportsAndIssues1798200006000,
+  Store1798200007000,
 ];

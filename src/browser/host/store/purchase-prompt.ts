@@ -1,0 +1,124 @@
+import type { CheckoutStatus, Offer } from '../../player-api.js';
+import { Cover } from '../cover.js';
+import { element } from '../elements.js';
+import { page } from '../page.js';
+import type { Pause } from '../pause.js';
+import type { Server } from '../server.js';
+
+const POLL_MS = 1000;
+
+export interface Question {
+  title: string;
+  text: string;
+  offers: Offer[];
+  label: (offer: Offer) => string;
+}
+
+/** Asks the player, and follows their checkout. That opens in another tab, so the Game lives on. */
+export class PurchasePrompt {
+  private readonly cover: Cover;
+
+  constructor(
+    private readonly server: Server,
+    private readonly isTest: boolean,
+    pause: Pause,
+  ) {
+    this.cover = new Cover(page.purchase, pause, 'purchase', [page.purchaseCancel]);
+    page.purchaseTest.hidden = !isTest;
+  }
+
+  get isOpen(): boolean {
+    return this.cover.isOpen;
+  }
+
+  async ask({ title, text, offers, label }: Question): Promise<CheckoutStatus> {
+    const dismissal = new AbortController();
+    let outcome = Promise.resolve<CheckoutStatus>('cancelled');
+    const showOffers = (problem: string) => {
+      const buttons = offers.map((offer) =>
+        element(
+          'button',
+          {
+            className: 'button',
+            onclick: () => {
+              choose(offer);
+            },
+          },
+          label(offer),
+        ),
+      );
+      this.show(text, buttons, 'Cancel', problem);
+    };
+    const choose = (offer: Offer) => {
+      outcome = this.buy(offer, dismissal.signal).catch((error: unknown) => {
+        if (!dismissal.signal.aborted) showOffers((error as Error).message);
+        return 'cancelled';
+      });
+    };
+    page.purchaseTitle.textContent = title;
+    showOffers('');
+    await this.cover.open();
+    dismissal.abort();
+    return outcome;
+  }
+
+  private async buy({ sku, priceCents }: Offer, dismissed: AbortSignal): Promise<CheckoutStatus> {
+    // Opened while the click still counts, or the browser would block it.
+    const tab = this.isTest ? null : window.open();
+    if (tab) tab.opener = null;
+    this.show('One moment…', [], 'Cancel');
+    const { checkout } = await this.server
+      .call('store/buy', { sku, priceCents })
+      .catch((error: unknown) => {
+        tab?.close();
+        throw error;
+      });
+    if (dismissed.aborted) tab?.close();
+    else if (checkout) this.sendToCheckout(checkout.url, tab);
+    const status = checkout ? await this.follow(checkout.purchaseId, dismissed) : 'paid';
+    if (!dismissed.aborted) this.cover.close();
+    return status;
+  }
+
+  private sendToCheckout(url: string, tab: Window | null): void {
+    tab?.location.replace(url);
+    const link = { className: 'button', href: url, target: '_blank', rel: 'noopener' };
+    this.show(
+      'Finish paying in the other tab. The Game waits here.',
+      [element('a', link, 'Open the checkout')],
+      'Cancel',
+    );
+  }
+
+  private async follow(purchaseId: string, dismissed: AbortSignal): Promise<CheckoutStatus> {
+    let status: CheckoutStatus = 'open';
+    // A lost connection changes nothing about a payment, so the last answer stands.
+    const ask = (path: 'store/status' | 'store/cancel') =>
+      this.server.call(path, { purchaseId }).then(
+        (answer) => answer.status,
+        () => status,
+      );
+    while (status === 'open' || status === 'processing') {
+      if (dismissed.aborted) return ask('store/cancel');
+      if (status === 'processing') {
+        this.show(
+          'Your payment is on its way. You get this as soon as it clears.',
+          [],
+          'Back to the Game',
+        );
+      }
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      status = await ask('store/status');
+    }
+    return status;
+  }
+
+  private show(text: string, choices: HTMLElement[], leaveLabel: string, problem = ''): void {
+    // The button that had the keyboard is about to go.
+    if (page.purchaseChoices.contains(document.activeElement)) page.purchase.focus();
+    page.purchaseText.textContent = text;
+    page.purchaseChoices.replaceChildren(...choices);
+    page.purchaseCancel.textContent = leaveLabel;
+    page.purchaseProblem.textContent = problem;
+  }
+}

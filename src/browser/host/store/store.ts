@@ -1,0 +1,99 @@
+import type { PlayConfig } from '../../play-config.js';
+import type { Entitlement, Offer } from '../../player-api.js';
+import { SdkError } from '../../sdk-error.js';
+import { page } from '../page.js';
+import type { Pause } from '../pause.js';
+import type { Server } from '../server.js';
+import type { SignInPrompt } from '../sign-in-prompt.js';
+import { PurchasePrompt, type Question } from './purchase-prompt.js';
+
+/** The SDK's store calls, and the page's own Tip button. Arguments come from the Game. */
+export class Store {
+  private readonly prompt: PurchasePrompt;
+
+  constructor(
+    private readonly config: PlayConfig,
+    private readonly server: Server,
+    private readonly signIn: SignInPrompt,
+    pause: Pause,
+  ) {
+    this.prompt = new PurchasePrompt(server, config.preview !== null, pause);
+    const thank = () => (page.tipThanks.hidden = false);
+    page.tipButton.addEventListener('click', () => void this.tip().then(thank, () => undefined));
+  }
+
+  async list(): Promise<Offer[]> {
+    return (await this.server.call('store/offers', {})).skus;
+  }
+
+  async entitlements(): Promise<Entitlement[]> {
+    return (await this.server.call('store/entitlements', {})).entitlements;
+  }
+
+  async purchase([sku]: unknown[]): Promise<Entitlement> {
+    const code = textOf(sku, 'sku');
+    const held = async () =>
+      (await this.entitlements()).find((entitlement) => entitlement.sku === code);
+    const [before, offers] = await Promise.all([held(), this.list()]);
+    if (before?.kind === 'item' || before?.kind === 'access') return before;
+    const offer = offers.find((candidate) => candidate.sku === code);
+    if (!offer) {
+      throw new SdkError(
+        'not_found',
+        'That SKU is not on sale. MiraDock.store.list() has those that are.',
+      );
+    }
+    await this.sell({
+      title: offer.name,
+      text: offer.description ?? `For ${this.config.title}`,
+      offers: [offer],
+      label: ({ price }) => `Buy for ${price}`,
+    });
+    // The purchase stands even if this cannot be read, so the Game must not hear of a failure.
+    const expected = { sku: code, kind: offer.kind, quantity: (before?.quantity ?? 0) + 1 };
+    return (await held().catch(() => undefined)) ?? expected;
+  }
+
+  async consume([sku, key]: unknown[]): Promise<MiraDock.Consumption> {
+    const { outcome, quantity } = await this.server.call('store/consume', {
+      sku: textOf(sku, 'sku'),
+      idempotencyKey: textOf(key, 'idempotencyKey'),
+    });
+    if (outcome === 'none-left') throw new SdkError('none_left', 'The player has none to spend.');
+    return { quantity, repeated: outcome === 'repeated' };
+  }
+
+  async tip(): Promise<void> {
+    const { tips } = await this.server.call('store/offers', {});
+    if (tips.length === 0) throw new SdkError('unavailable', 'This Game takes no tips.');
+    await this.sell({
+      title: 'Leave a tip',
+      text: `Thank the Creator of ${this.config.title}.`,
+      offers: tips,
+      label: ({ price }) => price,
+    });
+  }
+
+  private async sell(question: Question): Promise<void> {
+    if (this.config.player.isGuest) {
+      await this.signIn.offer('Sign in to buy or tip.');
+      throw new SdkError('cancelled', 'The player chose to stay a guest.');
+    }
+    if (this.prompt.isOpen) {
+      throw new SdkError('unavailable', 'Another purchase is open. Wait for it to end.');
+    }
+    const status = await this.prompt.ask(question);
+    if (status === 'cancelled') throw new SdkError('cancelled', 'The player did not pay.');
+    if (status !== 'paid') {
+      throw new SdkError(
+        'pending',
+        'The payment is not settled. If it clears, entitlements() will show it.',
+      );
+    }
+  }
+}
+
+function textOf(value: unknown, name: string): string {
+  if (typeof value === 'string') return value;
+  throw new SdkError('invalid_argument', `${name} must be a string.`);
+}

@@ -1,0 +1,115 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable, Logger } from '@nestjs/common';
+import { Clock, HOUR, MINUTE } from '../../../platform/clock.js';
+import { Settings } from '../../../platform/config/settings.js';
+import { Database } from '../../../platform/database/database.js';
+import { AppError } from '../../../platform/errors.js';
+import { ActionLimits } from '../../../platform/rate-limits/action-limits.js';
+import type { Game } from '../../games/game.entity.js';
+import { feeOn, formatCents, LARGEST_CHARGE_CENTS } from '../money.js';
+import { PayoutAccountsService } from '../payouts/payout-accounts.service.js';
+import { MonetizationService, sells } from '../skus/monetization.service.js';
+import { isOwnedOnce } from '../skus/sku.entity.js';
+import type { Sku } from '../skus/sku.entity.js';
+import { SkusService } from '../skus/skus.service.js';
+import { createCheckout } from '../stripe/checkouts.js';
+import type { ReturnUrls } from '../stripe/checkouts.js';
+import { StripeClient } from '../stripe/stripe-client.js';
+import { EntitlementsService } from './entitlements.service.js';
+import { Purchase } from './purchase.entity.js';
+
+export interface Order {
+  sku: string;
+  /** What the buyer was shown. It is checked, and never charged. */
+  priceCents: number;
+}
+
+/** Opens Stripe's checkout for a buyer. */
+@Injectable()
+export class CheckoutService {
+  private readonly logger = new Logger(CheckoutService.name);
+
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+    private readonly limits: ActionLimits,
+    private readonly stripe: StripeClient,
+    private readonly skus: SkusService,
+    private readonly monetization: MonetizationService,
+    private readonly payouts: PayoutAccountsService,
+    private readonly entitlements: EntitlementsService,
+  ) {}
+
+  /** The caller has checked that the buyer may see the Game. */
+  async begin(game: Game, buyerId: string, order: Order, urls: (purchaseId: string) => ReturnUrls) {
+    await this.limits.use(
+      { subject: 'Checkout', limit: 'LIMIT_CHECKOUTS_PER_HOUR', window: 'hour' },
+      buyerId,
+    );
+    const purchase = await this.database.transaction(() => this.record(game, buyerId, order));
+    const purchases = this.database.repository(Purchase);
+    try {
+      const { id: checkoutId, url } = await createCheckout(this.stripe.api, purchase, {
+        label: Array.from(`${purchase.name} (${game.title})`).slice(0, 120).join(''),
+        urls: urls(purchase.id),
+        expiresAt: this.clock.fromNow(HOUR),
+      });
+      await purchases.update(purchase.id, { checkoutId });
+      return { purchaseId: purchase.id, url: url as string };
+    } catch (error) {
+      await purchases.delete(purchase.id);
+      this.logger.error(`No checkout for the Game ${game.id}`, (error as Error).stack);
+      throw new AppError(
+        'internal',
+        'The checkout could not be opened, and nothing was charged. Try again later.',
+      );
+    }
+  }
+
+  private async record(game: Game, buyerId: string, order: Order): Promise<Purchase> {
+    const sku = await this.skus.requireOffered(game.id, order.sku, { hold: true });
+    const payout = await this.payouts.find(game.ownerId);
+    const isOnSale = sells(await this.monetization.openFor(game), sku.kind);
+    if (!payout || !isOnSale || sku.priceCents > LARGEST_CHARGE_CENTS) {
+      throw new AppError('forbidden', 'This is not on sale at the moment. Try again later.');
+    }
+    await this.assertWanted(sku, buyerId, order);
+    const purchase: Purchase = {
+      id: randomUUID(),
+      gameId: game.id,
+      skuId: sku.id,
+      buyerId,
+      kind: sku.kind,
+      name: sku.name,
+      state: 'open',
+      spendKey: null,
+      amountCents: sku.priceCents,
+      feeCents: feeOn(sku.priceCents, this.settings.STRIPE_FEE_PERCENT),
+      refundedCents: 0,
+      disputedCents: 0,
+      stripeAccountId: payout.stripeAccountId,
+      checkoutId: null,
+      paymentId: null,
+      reading: 0,
+      createdAt: this.clock.now(),
+      paidAt: null,
+      nextCheckAt: this.clock.fromNow(MINUTE),
+    };
+    await this.database.repository(Purchase).insert(purchase);
+    return purchase;
+  }
+
+  private async assertWanted(sku: Sku, buyerId: string, { priceCents }: Order): Promise<void> {
+    if (priceCents !== sku.priceCents) {
+      throw new AppError(
+        'validation_error',
+        `The price has changed to ${formatCents(sku.priceCents)}. Start again to buy it at that price.`,
+      );
+    }
+    const holder = { id: buyerId, isTest: false };
+    if (isOwnedOnce(sku.kind) && (await this.entitlements.quantity(sku, holder)) > 0) {
+      throw new AppError('validation_error', 'You already own this. Reload the Game to use it.');
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../../platform/database/database.js';
+
+/** In US cents. `net` is the first two less the other three. */
+export type Earnings = Record<'sales' | 'tips' | 'refunds' | 'disputes' | 'fees' | 'net', number>;
+
+/** The ledger, added up. */
+@Injectable()
+export class EarningsService {
+  constructor(private readonly database: Database) {}
+
+  /** For each of the Games that has been paid for, the best earner first. */
+  of(gameIds: string[]): Promise<(Earnings & { gameId: string })[]> {
+    const sum = (cents: string, where = 'true') =>
+      `coalesce(sum(${cents}) FILTER (WHERE ${where}), 0)::float8`;
+    return this.database.query(
+      `SELECT *, sales + tips - refunds - disputes - fees AS net FROM (
+         SELECT game_id AS "gameId",
+           ${sum('amount_cents', `kind <> 'donation'`)} AS sales,
+           ${sum('amount_cents', `kind = 'donation'`)} AS tips,
+           ${sum('refunded_cents')} AS refunds, ${sum('disputed_cents')} AS disputes,
+           -- A duplicate's fee goes back with its refund.
+           ${sum('fee_cents', `state <> 'duplicate' OR refunded_cents = 0`)} AS fees
+         FROM purchases WHERE game_id = ANY($1) AND paid_at IS NOT NULL GROUP BY game_id
+       ) AS totals ORDER BY net DESC, "gameId"`,
+      [gameIds],
+    );
+  }
+
+  /** Payments since the start of a UTC day that still stand. */
+  async countsSince(gameId: string, day: string) {
+    const [counts] = await this.database.query<{ purchases7d: number; donations7d: number }>(
+      `SELECT count(*) FILTER (WHERE kind <> 'donation')::int AS "purchases7d",
+         count(*) FILTER (WHERE kind = 'donation')::int AS "donations7d"
+       FROM purchases WHERE game_id = $1 AND paid_at >= $2 AND state = 'paid'`,
+      [gameId, new Date(day)],
+    );
+    return counts as NonNullable<typeof counts>;
+  }
+}

@@ -1,0 +1,87 @@
+import { Column, Entity, ForeignKey, Index, PrimaryColumn, Unique } from 'typeorm';
+import { Account } from '../../accounts/account.entity.js';
+import { Game } from '../../games/game.entity.js';
+import { Sku } from '../skus/sku.entity.js';
+import type { SkuKind } from '../skus/sku.entity.js';
+
+/** `duplicate` is a second payment for something owned once. It grants nothing, and is refunded. */
+export type PurchaseState = 'open' | 'processing' | 'paid' | 'refunded' | 'disputed' | 'duplicate';
+
+/**
+ * One checkout. There is no table of entitlements to fall out of step with this one: a player holds
+ * their purchases that are `paid` and unspent. A checkout that is abandoned is deleted.
+ */
+@Entity('purchases')
+@Unique(['skuId', 'buyerId', 'spendKey'])
+@Index('purchases_owned_once_key', ['skuId', 'buyerId'], {
+  unique: true,
+  where: `state = 'paid' AND kind IN ('item', 'access')`,
+})
+@Index(['gameId', 'paidAt'])
+@Index(['buyerId', 'gameId'])
+export class Purchase {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Column('uuid')
+  @ForeignKey(() => Game, { onDelete: 'RESTRICT' })
+  gameId!: string;
+
+  @Column('uuid')
+  @ForeignKey(() => Sku, { onDelete: 'RESTRICT' })
+  skuId!: string;
+
+  @Column('uuid', { nullable: true })
+  @ForeignKey(() => Account, { onDelete: 'SET NULL' })
+  buyerId!: string | null;
+
+  @Column('text')
+  kind!: SkuKind;
+
+  /** The SKU's name when it was bought. */
+  @Column('text')
+  name!: string;
+
+  @Column('text')
+  state!: PurchaseState;
+
+  /** Set once a consumable is spent: a hash of the Game's idempotency key. */
+  @Column('text', { nullable: true })
+  spendKey!: string | null;
+
+  @Column('integer')
+  amountCents!: number;
+
+  @Column('integer')
+  feeCents!: number;
+
+  @Column('integer')
+  refundedCents!: number;
+
+  @Column('integer')
+  disputedCents!: number;
+
+  @Column('text')
+  stripeAccountId!: string;
+
+  @Column('text', { nullable: true, unique: true })
+  checkoutId!: string | null;
+
+  /** Stripe's PaymentIntent, once it is paid. */
+  @Column('text', { nullable: true, unique: true })
+  paymentId!: string | null;
+
+  @Column('bigint')
+  reading!: number;
+
+  @Column('timestamptz')
+  createdAt!: Date;
+
+  @Column('timestamptz', { nullable: true })
+  paidAt!: Date | null;
+
+  /** When to ask Stripe about it again, in case a webhook is lost. */
+  @Index()
+  @Column('timestamptz', { nullable: true })
+  nextCheckAt!: Date | null;
+}

@@ -1,0 +1,78 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { isUUID } from 'class-validator';
+import { Not } from 'typeorm';
+import type { CheckoutStatus } from '../../../browser/player-api.js';
+import { SECOND } from '../../../platform/clock.js';
+import { Database } from '../../../platform/database/database.js';
+import { RateLimitStorage } from '../../../platform/rate-limits/rate-limit-storage.js';
+import { expireCheckout } from '../stripe/checkouts.js';
+import { StripeClient } from '../stripe/stripe-client.js';
+import { LedgerService } from './ledger.service.js';
+import { Purchase } from './purchase.entity.js';
+import type { PurchaseState } from './purchase.entity.js';
+
+const STATUSES: Record<PurchaseState, CheckoutStatus> = {
+  open: 'open',
+  processing: 'processing',
+  paid: 'paid',
+  // The buyer has the thing, from their other payment.
+  duplicate: 'paid',
+  refunded: 'cancelled',
+  disputed: 'cancelled',
+};
+
+/** A buyer's own purchases. */
+@Injectable()
+export class PurchasesService {
+  private readonly logger = new Logger(PurchasesService.name);
+
+  constructor(
+    private readonly database: Database,
+    private readonly limits: RateLimitStorage,
+    private readonly stripe: StripeClient,
+    private readonly ledger: LedgerService,
+  ) {}
+
+  latestOf(buyerId: string, take: number): Promise<Purchase[]> {
+    const where = { buyerId, state: Not<PurchaseState>('open') };
+    return this.purchases.find({ where, order: { createdAt: 'DESC' }, take });
+  }
+
+  /** A buyer who is waiting need not wait for the webhook: Stripe is asked every few seconds. */
+  async statusOf(id: string, buyerId: string): Promise<CheckoutStatus> {
+    const purchase = await this.find(id, buyerId);
+    const turn = { key: `checkout status ${id}`, limit: 1, windowMs: 4 * SECOND };
+    if (purchase && !purchase.paidAt && !(await this.limits.take([turn]))) {
+      await this.ledger.settle(purchase).catch((error: unknown) => {
+        this.logger.warn(`Cannot check purchase ${id}: ${(error as Error).message}`);
+      });
+    }
+    return this.storedStatus(id, buyerId);
+  }
+
+  /** Closes the checkout, so that a forgotten tab cannot pay. It may turn out to be paid already. */
+  async cancel(id: string, buyerId: string): Promise<CheckoutStatus> {
+    const purchase = await this.find(id, buyerId);
+    if (purchase?.state === 'open' && purchase.checkoutId) {
+      const { checkoutId } = purchase;
+      await expireCheckout(this.stripe.api, { ...purchase, checkoutId }).catch((error: unknown) => {
+        if (this.stripe.refusalIn(error) === undefined) throw error;
+      });
+      await this.ledger.settle(purchase);
+    }
+    return this.storedStatus(id, buyerId);
+  }
+
+  private async storedStatus(id: string, buyerId: string): Promise<CheckoutStatus> {
+    const purchase = await this.find(id, buyerId);
+    return purchase ? STATUSES[purchase.state] : 'cancelled';
+  }
+
+  private async find(id: string, buyerId: string): Promise<Purchase | null> {
+    return isUUID(id) ? this.purchases.findOneBy({ id, buyerId }) : null;
+  }
+
+  private get purchases() {
+    return this.database.repository(Purchase);
+  }
+}

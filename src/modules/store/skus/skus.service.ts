@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Not } from 'typeorm';
+import { Database } from '../../../platform/database/database.js';
+import { AppError } from '../../../platform/errors.js';
+import { isStorable, quote } from '../../../platform/text.js';
+import type { GameReference } from '../../games/game-arguments.js';
+import { OwnershipService } from '../../games/ownership.service.js';
+import { Purchase } from '../ledger/purchase.entity.js';
+import { formatCents, LARGEST_CHARGE_CENTS } from '../money.js';
+import type { SkuDefinition } from './sku-arguments.js';
+import { Sku } from './sku.entity.js';
+
+const TIP_CENTS = [200, 500, 1000];
+
+@Injectable()
+export class SkusService {
+  constructor(
+    private readonly database: Database,
+    private readonly ownership: OwnershipService,
+  ) {}
+
+  replace(ownerId: string, reference: GameReference, definitions: SkuDefinition[]) {
+    return this.ownership.change(ownerId, reference, async ({ id: gameId }) => {
+      // This also locks them, so a checkout that has begun is in the ledger before the check below.
+      await this.skus.update({ gameId, state: 'active' }, { state: 'inactive' });
+      const stored = await this.skus.findBy({ gameId });
+      const rows: Sku[] = [];
+      for (const [position, { description, sortOrder = 0, ...rest }] of definitions.entries()) {
+        const before = stored.find(({ sku }) => sku === rest.sku);
+        if (before && before.kind !== rest.kind) await this.assertUnsold(before);
+        const row = { ...rest, description: description ?? null, sortOrder, position };
+        rows.push({ ...row, id: before?.id ?? randomUUID(), gameId, state: 'active' });
+      }
+      await this.skus.upsert(rows, ['id']);
+      const skus = (await this.active(gameId)).map((sku) => ({ id: sku.id, ...definitionOf(sku) }));
+      return { gameId, skus, warnings: rows.flatMap(priceWarning) };
+    });
+  }
+
+  active(gameId: string): Promise<Sku[]> {
+    const order = { sortOrder: 'ASC', position: 'ASC' } as const;
+    return this.skus.find({ where: { gameId, state: 'active' }, order });
+  }
+
+  /** Made when first wanted. The colon keeps their names apart from any that a Creator can give. */
+  async tips(gameId: string): Promise<Sku[]> {
+    const where = { gameId, state: 'automatic' } as const;
+    const tips = await this.skus.find({ where, order: { priceCents: 'ASC' } });
+    if (tips.length >= TIP_CENTS.length) return tips;
+    const tip = { ...where, name: 'Tip', kind: 'donation', description: null } as const;
+    for (const priceCents of TIP_CENTS) {
+      const row = {
+        id: randomUUID(),
+        sku: `tip:${priceCents}`,
+        priceCents,
+        sortOrder: 0,
+        position: 0,
+      };
+      await this.database.insertIfAbsent(Sku, { ...tip, ...row });
+    }
+    return this.tips(gameId);
+  }
+
+  /** A SKU that can be bought. With `hold`, it cannot change until the transaction ends. */
+  async requireOffered(gameId: string, sku: string, { hold = false } = {}): Promise<Sku> {
+    const found =
+      isStorable(sku) &&
+      (await this.skus.findOne({
+        where: { gameId, sku, state: Not('inactive') },
+        ...(hold && { lock: { mode: 'pessimistic_read' } }),
+      }));
+    if (found) return found;
+    throw noSuchSku(sku);
+  }
+
+  /** A removed SKU too, since what was bought of it can still be spent. */
+  async require(gameId: string, sku: string): Promise<Sku> {
+    const found = isStorable(sku) && (await this.skus.findOneBy({ gameId, sku }));
+    if (found) return found;
+    throw noSuchSku(sku);
+  }
+
+  private async assertUnsold({ id, sku, kind }: Sku): Promise<void> {
+    if (!(await this.database.repository(Purchase).existsBy({ skuId: id }))) return;
+    throw new AppError(
+      'validation_error',
+      `The SKU "${sku}" has been sold, or is being bought, as kind "${kind}", so its kind cannot change. Give the new kind a new sku. Nothing was changed.`,
+    );
+  }
+
+  private get skus() {
+    return this.database.repository(Sku);
+  }
+}
+
+function definitionOf({ sku, name, description, kind, priceCents, sortOrder }: Sku): SkuDefinition {
+  return { sku, name, ...(description !== null && { description }), kind, priceCents, sortOrder };
+}
+
+function priceWarning({ sku, priceCents }: Sku): string[] {
+  if (priceCents <= LARGEST_CHARGE_CENTS) return [];
+  const largest = formatCents(LARGEST_CHARGE_CENTS);
+  return [`Nobody can buy "${sku}": Stripe charges at most ${largest}. Lower its price.`];
+}
+
+const noSuchSku = (sku: string) =>
+  new AppError(
+    'not_found',
+    `This Game sells no SKU ${quote(sku)}. Its Creator defines them with set_game_skus.`,
+  );

@@ -1,0 +1,75 @@
+import type { Account } from '../../modules/accounts/account.entity.js';
+import type { Game } from '../../modules/games/game.entity.js';
+import { formatCents } from '../../modules/store/money.js';
+import type { Sku } from '../../modules/store/skus/sku.entity.js';
+import { Layout, withNext } from '../layout/layout.js';
+import { ShareTags } from './share-tags.js';
+
+interface Props {
+  game: Game;
+  account: Account | null;
+  playUrl: string;
+  coverUrl: string | null;
+  /** Empty while the Creator cannot be paid. */
+  offers: Sku[];
+}
+
+/** Stands in for the play page of a Game that must be bought first. */
+export function PaywallPage({ game, account, playUrl, coverUrl, offers }: Props) {
+  const here = `/play/${game.slug}`;
+  const head = <ShareTags game={game} playUrl={playUrl} coverUrl={coverUrl} isPreview={false} />;
+  return (
+    <Layout title={game.title} account={account} next={here} head={head}>
+      <main class="page stack">
+        {coverUrl && <img class="cover" src={coverUrl} alt="" />}
+        <h1>
+          <bdi>{game.title}</bdi>
+        </h1>
+        {game.description && (
+          <p class="lines" dir="auto">
+            {game.description}
+          </p>
+        )}
+        {offers.length === 0 ? (
+          <p class="notice">This Game is for its buyers, and is not on sale at the moment.</p>
+        ) : (
+          <ul class="card rows">
+            {offers.map((offer) => (
+              <Offer offer={offer} here={here} isGuest={!account} />
+            ))}
+          </ul>
+        )}
+        {!account && (
+          <p class="muted">
+            Bought it already? <a href={withNext('/login', here)}>Sign in to play</a>.
+          </p>
+        )}
+      </main>
+    </Layout>
+  );
+}
+
+function Offer({ offer, here, isGuest }: { offer: Sku; here: string; isGuest: boolean }) {
+  const label = `Buy for ${formatCents(offer.priceCents)}`;
+  return (
+    <li>
+      <div>
+        <strong>
+          <bdi>{offer.name}</bdi>
+        </strong>
+        <small dir="auto">{offer.description ?? 'Pay once, and play on any device.'}</small>
+      </div>
+      {isGuest ? (
+        <a class="button" href={withNext('/login', here)}>
+          {label}
+        </a>
+      ) : (
+        <form method="post" action={`${here}/checkout`}>
+          <input type="hidden" name="sku" value={offer.sku} />
+          <input type="hidden" name="priceCents" value={offer.priceCents} />
+          <button class="button">{label}</button>
+        </form>
+      )}
+    </li>
+  );
+}

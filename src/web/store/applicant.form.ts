@@ -1,0 +1,22 @@
+import { Transform } from 'class-transformer';
+import { IsEmail, IsISO31661Alpha2, isISO31661Alpha2 } from 'class-validator';
+import type { Applicant } from '../../modules/store/payouts/payout-accounts.service.js';
+import { trimmed } from '../../platform/http/trimmed.js';
+
+export class ApplicantForm implements Applicant {
+  @IsISO31661Alpha2({ message: 'Choose your country from the list.' })
+  country!: string;
+
+  @Transform(trimmed)
+  @IsEmail({}, { message: 'Write your whole mail address, such as name@example.com.' })
+  email!: string;
+}
+
+const LETTERS = Array.from('ABCDEFGHIJKLMNOPQRSTUVWXYZ');
+const names = new Intl.DisplayNames('en', { type: 'region' });
+
+/** All of them: which ones Stripe serves changes, and its refusal says so. */
+export const COUNTRIES = LETTERS.flatMap((first) => LETTERS.map((second) => first + second))
+  .filter((code) => isISO31661Alpha2(code))
+  .map((code) => ({ code, name: names.of(code) ?? code }))
+  .sort((a, b) => a.name.localeCompare(b.name, 'en'));

@@ -1,0 +1,106 @@
+import { Body, Controller, Get, Param, Post, Res } from '@nestjs/common';
+import { Type } from 'class-transformer';
+import { IsInt, IsString } from 'class-validator';
+import type { FastifyReply } from 'fastify';
+import type { Account } from '../../modules/accounts/account.entity.js';
+import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
+import { AdmissionService } from '../../modules/plays/admission/admission.service.js';
+import { GameLinksService } from '../../modules/plays/game-links.service.js';
+import { CheckoutService } from '../../modules/store/ledger/checkout.service.js';
+import type { Order } from '../../modules/store/ledger/checkout.service.js';
+import { PurchasesService } from '../../modules/store/ledger/purchases.service.js';
+import { Allow } from '../../platform/http/allow.decorator.js';
+import { Layout } from '../layout/layout.js';
+import { sendAway } from '../layout/send-away.js';
+import { sendPage } from '../layout/send-page.js';
+
+class OrderForm implements Order {
+  @IsString()
+  sku!: string;
+
+  @Type(() => Number)
+  @IsInt()
+  priceCents!: number;
+}
+
+/** The ways to and from Stripe's checkout that need a page. */
+@Controller()
+export class CheckoutController {
+  constructor(
+    private readonly admissions: AdmissionService,
+    private readonly links: GameLinksService,
+    private readonly checkout: CheckoutService,
+    private readonly purchases: PurchasesService,
+  ) {}
+
+  /** From the page that stands in for a Game which must be bought first. */
+  @Post('play/:slug/checkout')
+  @Allow('signed-in')
+  async buyAccess(
+    @Param('slug') slug: string,
+    @Body() order: OrderForm,
+    @CurrentAccount() account: Account,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const opened = await this.admissions.openPage({ slug, account, staged: false });
+    if (!('forSale' in opened)) {
+      void reply.redirect(playPath(slug), 303);
+      return;
+    }
+    const playUrl = this.links.playUrl(opened.forSale);
+    const { url } = await this.checkout.begin(opened.forSale, account.id, order, (id) => ({
+      paid: `${playUrl}/checkout/${id}`,
+      left: playUrl,
+    }));
+    sendAway(reply, account, 'the checkout', url);
+  }
+
+  @Get('play/:slug/checkout/:id')
+  @Allow('signed-in')
+  async awaitPayment(
+    @Param('slug') slug: string,
+    @Param('id') id: string,
+    @CurrentAccount() account: Account,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const status = await this.purchases.statusOf(id, account.id);
+    if (status === 'paid' || status === 'cancelled') {
+      void reply.redirect(playPath(slug), 303);
+      return;
+    }
+    sendPage(
+      reply,
+      <Layout title="Waiting for your payment" account={account}>
+        <main class="page narrow centred">
+          <h1>Waiting for your payment</h1>
+          <p>
+            The Game opens as soon as it clears. A bank transfer can take days, so you can also
+            leave, and find it later among <a href="/app/purchases">your purchases</a>.
+          </p>
+        </main>
+      </Layout>,
+      { refresh: status === 'open' ? '5' : '60' },
+    );
+  }
+
+  /** Where a checkout that opened beside a running Game ends. That Game's page does the rest. */
+  @Get('checkout/closed')
+  @Allow('anyone')
+  closeTab(@CurrentAccount() account: Account | null, @Res() reply: FastifyReply): void {
+    sendPage(
+      reply,
+      <Layout
+        title="Back to the Game"
+        account={account}
+        head={<script src="/assets/close-tab.js" />}
+      >
+        <main class="page narrow centred">
+          <h1>Back to the Game</h1>
+          <p>You can close this tab. The Game is waiting in the one you came from.</p>
+        </main>
+      </Layout>,
+    );
+  }
+}
+
+const playPath = (slug: string) => `/play/${encodeURIComponent(slug)}`;

@@ -1,0 +1,294 @@
+import fc from 'fast-check';
+import { ReconciliationService } from '../../src/modules/store/ledger/reconciliation.service.js';
+import { DAY, HOUR, MINUTE } from '../../src/platform/clock.js';
+import { atOnce, tally } from '../support/counting.js';
+import { GEM, HAT } from '../support/shops.js';
+import { stripe, useStore } from '../support/store.js';
+
+const store = useStore({ LOG_LEVEL: 'silent' });
+const { product } = store;
+const TIP = { sku: 'tip:500', priceCents: 500 };
+
+const loseWebhooks = () => (stripe.webhookUrl = undefined);
+const deliver = (event, options = {}) =>
+  stripe.deliver(event, { url: store.webhookUrl, ...options });
+const refundsMade = () =>
+  stripe.events.filter((e) => e.type === 'charge.refunded' && e.account === store.seller.id);
+const ask = async (call, { purchaseId }) =>
+  (await store.buyer.call(`store/${call}`, { purchaseId })).status;
+const outage = () => {
+  throw new Error('Stripe is down');
+};
+
+function reconcileAfter(milliseconds) {
+  product.clock.advance(milliseconds);
+  return product.app.get(ReconciliationService).reconcile();
+}
+
+describe('only a verified payment grants anything', () => {
+  test('an event with a wrong or old signature is refused', async () => {
+    loseWebhooks();
+    const event = await stripe.pay(await store.buyer.order(HAT));
+    const unsigned = await fetch(store.webhookUrl, { method: 'POST', body: JSON.stringify(event) });
+    expect([
+      unsigned.status,
+      await deliver(event, { secret: 'whsec_other' }),
+      await deliver(event, { ageSeconds: 301 }),
+      await store.buyer.holds(),
+    ]).toEqual([400, 400, 400, {}]);
+    expect([await deliver(event), await store.buyer.holds()]).toEqual([200, { hat: 1 }]);
+  });
+
+  test('an event’s word is not taken, nor a payment of another amount', async () => {
+    const checkout = await store.buyer.order(HAT);
+    const object = { id: checkout.id, status: 'complete', payment_status: 'paid' };
+    await deliver({
+      object: 'event',
+      type: 'checkout.session.completed',
+      account: store.seller.id,
+      data: { object },
+    });
+    checkout.amount_total = 50;
+    await stripe.pay(checkout);
+    expect(await store.buyer.holds()).toEqual({});
+  });
+
+  test.each([
+    [true, { hat: 1 }, 'paid'],
+    [false, {}, 'cancelled'],
+  ])('a bank debit grants nothing until it clears (%s)', async (succeeds, held, status) => {
+    const checkout = await store.buyer.order(HAT);
+    await stripe.pay(checkout, { delayed: true });
+    expect([await store.buyer.holds(), await ask('cancel', checkout)]).toEqual([{}, 'processing']);
+    await stripe.clear(checkout, succeeds);
+    expect([await store.buyer.holds(), await ask('status', checkout)]).toEqual([held, status]);
+  });
+
+  test('cancelling closes the checkout, unless it was paid first', async () => {
+    loseWebhooks();
+    const [left, paid] = [await store.buyer.order(GEM), await store.buyer.buy(GEM)];
+    expect([await ask('cancel', left), left.status, await ask('cancel', paid)]).toEqual([
+      'cancelled',
+      'expired',
+      'paid',
+    ]);
+    expect(await store.buyer.holds()).toEqual({ gem: 1 });
+  });
+
+  test('nobody else can follow or cancel a checkout', async () => {
+    const checkout = await store.buyer.order(GEM);
+    await (await store.enter()).call('store/cancel', { purchaseId: checkout.purchaseId });
+    expect([checkout.status, await ask('status', { purchaseId: 'x\0' })]).toEqual([
+      'open',
+      'cancelled',
+    ]);
+  });
+});
+
+describe('webhooks', () => {
+  test('one that is delivered 20 times at once grants once', async () => {
+    loseWebhooks();
+    const event = await stripe.pay(await store.buyer.order(GEM));
+    expect(tally(await atOnce(20, () => deliver(event)))).toEqual({ 200: 20 });
+    expect(await store.buyer.holds()).toEqual({ gem: 1 });
+    expect(await store.earnings()).toMatchObject({ sales: 99, fees: 7, net: 92 });
+  });
+
+  test('a slow reading of a payment cannot undo its refund', async () => {
+    loseWebhooks();
+    const checkout = await store.buyer.order(HAT);
+    const paid = await stripe.pay(checkout);
+    stripe.beforeAnswer = async () => {
+      stripe.beforeAnswer = () => {};
+      await deliver(await stripe.refund(checkout));
+    };
+    await deliver(paid);
+    expect([await store.buyer.holds(), (await store.earnings()).refunds]).toEqual([{}, 299]);
+  });
+
+  test('one that arrives while Stripe is down asks to be sent again', async () => {
+    loseWebhooks();
+    const event = await stripe.pay(await store.buyer.order(HAT));
+    stripe.beforeAnswer = outage;
+    expect(await deliver(event)).toBe(500);
+  });
+
+  test('in any order and number, they leave the ledger equal to Stripe’s, to the cent', async () => {
+    const fates = {
+      kept: () => {},
+      refunded: (checkout) => stripe.refund(checkout),
+      partlyRefunded: (checkout) => stripe.refund(checkout, 33),
+      lost: (checkout) =>
+        stripe.dispute(checkout, 'needs_response').then(() => stripe.dispute(checkout, 'lost')),
+      won: (checkout) =>
+        stripe.dispute(checkout, 'needs_response').then(() => stripe.dispute(checkout, 'won')),
+    };
+    const story = fc.tuple(fc.constantFrom(GEM, TIP), fc.constantFrom(...Object.keys(fates)));
+    loseWebhooks();
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(story, { minLength: 2, maxLength: 5 }),
+        fc.gen(),
+        async (stories, draw) => {
+          const buyer = await store.enter();
+          stripe.events = [];
+          for (const [sku, fate] of stories) await fates[fate](await buyer.buy(sku));
+          const twice = [...stripe.events, ...stripe.events];
+          const shuffled = draw(fc.shuffledSubarray, twice, { minLength: twice.length });
+          await Promise.all(shuffled.map((event) => deliver(event)));
+          const standing = stories.filter(([, fate]) => !['refunded', 'lost'].includes(fate));
+          expect(await buyer.holds()).toEqual(tally(standing.map(([{ sku }]) => sku)));
+          expect((await store.earnings()).net).toBe(stripe.balanceOf(store.seller));
+        },
+      ),
+      { seed: 4, numRuns: 6 },
+    );
+  });
+});
+
+describe('refunds and disputes', () => {
+  test('a dispute takes an item back until it is won, and an inquiry does not', async () => {
+    const checkout = await store.buyer.buy(HAT);
+    const after = (status) => stripe.dispute(checkout, status).then(() => store.buyer.holds());
+    expect([
+      await after('warning_needs_response'),
+      await after('needs_response'),
+      await after('won'),
+    ]).toEqual([{ hat: 1 }, {}, { hat: 1 }]);
+  });
+
+  test('a refund takes back only what is left of a consumable', async () => {
+    const [first, second] = [await store.buyer.buy(GEM), await store.buyer.buy(GEM)];
+    await store.buyer.spend('one');
+    await stripe.refund(first);
+    expect(await store.buyer.holds()).toEqual({ gem: 1 });
+    await stripe.refund(second);
+    expect(await store.buyer.spend('two')).toEqual({ outcome: 'none-left', quantity: 0 });
+  });
+
+  test('of five payments at once for one item, four are refunded, with their fees', async () => {
+    const checkouts = await atOnce(5, () => store.buyer.order(HAT));
+    await Promise.all(checkouts.map((checkout) => stripe.pay(checkout)));
+    expect([await store.buyer.holds(), refundsMade().length]).toEqual([{ hat: 1 }, 4]);
+    expect(await store.earnings()).toEqual({
+      sales: 1495,
+      tips: 0,
+      refunds: 1196,
+      disputes: 0,
+      fees: 22,
+      net: 277,
+    });
+    expect(stripe.balanceOf(store.seller)).toBe(277);
+    expect((await store.buyer.attempt('store/buy', HAT)).body.message).toMatch(/already own/);
+    expect(
+      (await store.buyer.visitor.get('/app/purchases')).text.match(/paid twice, refunded/g),
+    ).toHaveLength(4);
+  });
+
+  test('a Game with a sale cannot be deleted, and a buyer can', async () => {
+    await store.buyer.buy(HAT);
+    for (const [table, id] of [
+      ['games', store.gameId],
+      ['accounts', store.creator.id],
+    ]) {
+      await expect(product.sql(`DELETE FROM ${table} WHERE id = $1`, [id])).rejects.toThrow(
+        /purchases/,
+      );
+    }
+    await product.sql('DELETE FROM accounts WHERE id IN (SELECT buyer_id FROM purchases)');
+    expect((await store.earnings()).sales).toBe(299);
+  });
+});
+
+describe('consume', () => {
+  test('20 spends at once of a balance of 5 give exactly 5', async () => {
+    await atOnce(5, () => store.buyer.buy(GEM));
+    const answers = await atOnce(20, (index) => store.buyer.spend(`key ${index}`));
+    expect(tally(answers.map(({ outcome }) => outcome))).toEqual({ spent: 5, 'none-left': 15 });
+    expect(await store.buyer.holds()).toEqual({});
+  });
+
+  test('one key spends once, and a refused key can be used later', async () => {
+    expect((await store.buyer.spend('\0\ud800')).outcome).toBe('none-left');
+    await atOnce(3, () => store.buyer.buy(GEM));
+    const answers = await atOnce(10, () => store.buyer.spend('\0\ud800'));
+    expect(tally(answers.map((a) => `${a.outcome} ${a.quantity}`))).toEqual({
+      'spent 2': 1,
+      'repeated 2': 9,
+    });
+    expect(await store.buyer.spend('\0\ud801')).toEqual({ outcome: 'spent', quantity: 1 });
+  });
+
+  test.each([
+    ['hat', 'k', 422],
+    ['gem', '', 422],
+    ['no\0such', 'k', 404],
+  ])('refuses %j with the key %j', async (sku, idempotencyKey, status) => {
+    expect((await store.buyer.attempt('store/consume', { sku, idempotencyKey })).status).toBe(
+      status,
+    );
+  });
+});
+
+describe('with no webhooks at all', () => {
+  beforeEach(loseWebhooks);
+
+  test('a buyer who waits gets their purchase', async () => {
+    expect(await ask('status', await store.buyer.buy(HAT))).toBe('paid');
+  });
+
+  test('a lost answer from Stripe is retried, and opens one checkout', async () => {
+    const before = stripe.checkouts.size;
+    stripe.beforeAnswer = () => {
+      stripe.beforeAnswer = () => {};
+      outage();
+    };
+    await store.buyer.order(HAT);
+    expect(stripe.checkouts.size).toBe(before + 1);
+    stripe.beforeAnswer = outage;
+    expect((await store.buyer.attempt('store/buy', GEM)).body.message).toMatch(
+      /nothing was charged/,
+    );
+    expect(
+      await product.sql('SELECT name FROM purchases WHERE game_id = $1', [store.gameId]),
+    ).toEqual([{ name: 'Hat' }]);
+  });
+
+  test('the worker finds a payment, a duplicate, an expiry and a later refund', async () => {
+    const [first, second] = [await store.buyer.order(HAT), await store.buyer.order(HAT)];
+    const gem = await store.buyer.buy(GEM);
+    await Promise.all([
+      stripe.pay(first),
+      stripe.pay(second),
+      stripe.expire(await store.buyer.order(TIP)),
+    ]);
+    expect(await store.buyer.holds()).toEqual({});
+    await reconcileAfter(2 * MINUTE);
+    expect([await store.buyer.holds(), refundsMade().length]).toEqual([{ gem: 1, hat: 1 }, 1]);
+    expect(
+      await product.sql(`SELECT FROM purchases WHERE game_id = $1 AND state = 'open'`, [
+        store.gameId,
+      ]),
+    ).toEqual([]);
+    await reconcileAfter(HOUR);
+    await stripe.refund(gem);
+    await reconcileAfter(2 * HOUR);
+    expect(await store.buyer.holds()).toEqual({ hat: 1 });
+  });
+
+  test('stats count the week’s payments that stand', async () => {
+    const counts = async () => {
+      const { metrics, revenue } = await store.creator.call('get_game_stats', {
+        gameId: store.gameId,
+      });
+      return [metrics.purchases7d, metrics.donations7d, revenue];
+    };
+    for (const sku of [HAT, GEM, TIP]) await store.buyer.buy(sku);
+    await stripe.refund(await store.buyer.buy(GEM));
+    await store.buyer.order(TIP);
+    await reconcileAfter(2 * MINUTE);
+    expect(await counts()).toEqual([2, 1, null]);
+    product.clock.advance(7 * DAY);
+    expect(await counts()).toEqual([0, 0, null]);
+  });
+});
