@@ -1,6 +1,7 @@
 /** What the server tells the play page's script. */
 export interface PlayConfig {
   gameId: string;
+  versionId: string;
   title: string;
   documentPath: string;
   /** Names this play to the player API. It must never reach the Game. */

@@ -8,6 +8,8 @@ export interface PlayerApi {
   start: Call<{ guestId: string }, Likes>;
   /** The play's total so far, while it was visible and not paused. */
   time: Call<{ seconds: number }, Done>;
+  /** The version that the Game's document gives now, which a Game that reloads itself gets. */
+  version: Call<Done, { versionId: string }>;
   /** A guest gets `permission_denied`. */
   like: Call<{ liked: boolean }, Likes>;
 
@@ -20,7 +22,7 @@ export interface PlayerApi {
   'boards/top': Call<{ boardId: string; limit?: number }, Standings>;
   /** `range` entries on each side of the player's. Empty for a player with no entry. */
   'boards/around-me': Call<{ boardId: string; range?: number }, Standings>;
-  /** After sign-in: records the scores of the guest play that had this ticket. */
+  /** After a reload or sign-in: takes over the scores of the guest play that had this ticket. */
   'boards/adopt': Call<{ guestTicket: string }, { adopted: number }>;
 
   /** What is on sale now. In a preview, everything. */
@@ -116,6 +118,8 @@ export type ReportCategory = 'bug' | 'performance' | 'content' | 'feedback' | 'o
 
 export interface NewReport {
   category: ReportCategory;
+  /** Left out, the version that the play began with. */
+  versionId?: string;
   /** 1 to 2,000 characters. */
   description: string;
   viewport: { width: number; height: number };

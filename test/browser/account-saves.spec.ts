@@ -93,3 +93,29 @@ it('MiraDock.storage shares the quota, and refuses what JSON cannot hold', async
   ]);
   expect(Object.keys(await savesIn(play))).toEqual(['half']);
 });
+
+it('a write that does not fit beside another device’s holds up no others', async () => {
+  const [laptop, phone] = [await site.openAs(player, playUrl), await site.openAs(player, playUrl)];
+  await write(laptop, { a: 'a'.repeat(600_000) });
+  await onServer('aaa');
+  const many = Object.fromEntries(Array.from({ length: 7000 }, (_, index) => [`k${index}`, 1]));
+  await write(phone, { b: 'b'.repeat(600_000), ...many, level: 'nine' });
+  await onServer('nine');
+  await phone.page.getByText('progress cannot be saved').waitFor();
+});
+
+it('writes are sent together again after the player decides to stay', async () => {
+  const play = await site.openAs(player, playUrl);
+  await play.page.evaluate(() => dispatchEvent(new Event('beforeunload')));
+  await play.page.waitForTimeout(600);
+  const sent = [];
+  play.page.on('request', (request) => request.url().endsWith('saves/write') && sent.push(request));
+  await play.evaluate(async () => {
+    for (let step = 1; step <= 50; step++) {
+      localStorage.step = `step ${step}`;
+      await MiraDock.ready();
+    }
+  });
+  await onServer('step 50');
+  expect(sent.length).toBeLessThan(25);
+});

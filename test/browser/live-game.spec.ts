@@ -37,7 +37,7 @@ async function score(play, points, shown) {
 }
 
 async function report(play, words) {
-  await button(play, 'Report').click();
+  await play.page.getByRole('button', { name: 'Report', exact: true }).click();
   await play.page.getByLabel('What happened?').fill(words);
   await button(play, 'Send report').click();
   await button(play, 'Back to the Game').click();
@@ -116,10 +116,12 @@ it('two players and a guest play; the agent reads it all, fixes the Game and ans
   await guest.shows('rounds 1');
 });
 
-it('a guest who signs in during the play keeps their score', async () => {
+it('a guest who signs in from the same tab keeps their best, across a reload too', async () => {
   const { playUrl } = await publishWithBoard();
   const play = await site.open(playUrl);
   await score(play, 8, 'rank 1 unrecorded');
+  await play.goto(playUrl);
+  await score(play, 3, 'rank 1 unrecorded');
   await play.page.getByRole('complementary').getByRole('link', { name: 'Sign in' }).click();
   await play.submitSignIn(playUrl, await site.product.createAccount('Cat'));
   await boardShows(play, ['1 Cat 8']);
@@ -178,6 +180,25 @@ it('MiraDock.report() opens the form, and only the player can send it', async ()
   await play.shows('sent');
   expect((await site.call('get_game_reports', { gameId })).reports).toMatchObject([
     { category: 'feedback', description: 'Level 3:' },
+  ]);
+});
+
+it('a report names the version that a Game reloaded into, and the player can keep its errors back', async () => {
+  const { gameId, playUrl } = await site.publish(probeGame('<script>oldFault()</script>'));
+  const play = await site.open(playUrl);
+  await site.call('update_game', { gameId, html: probeGame('<script>newFault()</script>') });
+  await Promise.all([
+    play.page.waitForResponse('**/version'),
+    play.evaluate(() => location.reload()),
+  ]);
+  await until(() => play.errors.length === 2);
+  await report(play, 'With errors');
+  await button(play, 'Report').click();
+  await play.page.getByLabel("Send the Game's errors").uncheck();
+  await report(play, 'Without');
+  expect((await site.call('get_game_reports', { gameId })).reports).toMatchObject([
+    { isCurrentVersion: true, technicalDetails: { errors: [] } },
+    { technicalDetails: { errors: [{ message: expect.stringContaining('newFault') }] } },
   ]);
 });
 

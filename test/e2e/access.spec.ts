@@ -85,6 +85,13 @@ describe('members', () => {
     expect(await play.doors()).toEqual([403]);
   });
 
+  test('a member who is playing when the Game closes plays on', async () => {
+    await creator.call('add_game_member', { gameId, username: member.username });
+    const play = await enter(await signIn(member));
+    await closeToMembers();
+    expect(await play.doors()).toEqual([200]);
+  });
+
   test('closing a Game ends the plays of guests, and opening it lets them back', async () => {
     const play = await enter(guest());
     await closeToMembers();
@@ -94,11 +101,11 @@ describe('members', () => {
   });
 
   test("a member's document keeps its URL between visits, and does not give their account away", async () => {
-    product.clock.freeze();
     await creator.call('add_game_member', { gameId, username: member.username });
     await closeToMembers();
     const visitor = await signIn(member);
     const { documentPath } = (await enter(visitor)).config;
+    product.clock.advance(48 * HOUR);
     expect((await enter(visitor)).config.documentPath).toBe(documentPath);
     const readable = Buffer.from(
       documentPath.split('/').at(-1).split('.')[0],

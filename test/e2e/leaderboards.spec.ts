@@ -223,7 +223,7 @@ describe('guests', () => {
       await adopt(here, tester),
       await adopt(here, madeUp),
     ]).toEqual([0, 0, 0]);
-    expect((await guest.attempt('boards/adopt', { guestTicket: '' })).status).toBe(403);
+    expect(await adopt(tester, guest)).toBe(0);
   });
 
   test('held scores are forgotten after a week', async () => {

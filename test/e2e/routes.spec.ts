@@ -58,3 +58,18 @@ test.each([
 ])('/assets/%s gives %i', async (file, status) => {
   expect((await fetch(`${product.url}/assets/${file}`)).status).toBe(status);
 });
+
+test.each([
+  ['names', Object.fromEntries(Array.from({ length: 101 }, (_, index) => [`n${index}`, 0]))],
+  ['values', { list: Array(25_000).fill(0) }],
+  ['levels', Array.from({ length: 17 }).reduce((inner) => ({ inner }), 0)],
+])('a body with too many %s is refused before it is validated', async (_what, body) => {
+  const response = await fetch(`${product.url}/login`, {
+    method: 'POST',
+    body: JSON.stringify(body),
+  });
+  expect([response.status, (await response.json()).message]).toEqual([
+    400,
+    expect.stringContaining('100 names'),
+  ]);
+});

@@ -100,3 +100,20 @@ test('the specification is the same text in the tool and at /llms-full.txt, and 
   expect(body.result).toEqual({ content: [{ type: 'text', text }] });
   expect(await (await fetch(`${product.url}/docs/game-sdk`)).text()).toMatch(/<h2>12\b/);
 });
+
+test('over a hundred argument names are refused outright', async () => {
+  const names = Object.fromEntries(Array.from({ length: 101 }, (_, index) => [`n${index}`, 0]));
+  const { body } = await product.rpc(account.token, toolCall('get_game_sdk_spec', names));
+  expect(body.result.structuredContent.message).toContain('at most 100');
+});
+
+test.each([
+  { method: 'initialize', params: {} },
+  { method: 'tools/list', params: { cursor: 5 } },
+  { method: 'tools/call', params: { name: 'get_game_sdk_spec', task: {} } },
+])('%j is the caller’s error, not the server’s', async (message) => {
+  expect((await product.rpc(account.token, message)).body.error).toMatchObject({
+    code: -32602,
+    data: { code: 'bad_request' },
+  });
+});

@@ -61,7 +61,10 @@ export class GameHost {
         if (frame === this.frame) this.receive(frame, message);
         else this.receiveLate(message);
       },
-      reloaded: this.start.bind(this),
+      reloaded: (next) => {
+        void this.errors.noteReload();
+        this.start(next);
+      },
       responding: (isResponding) => (page.stopped.hidden = isResponding),
     });
     this.frame = frame;

@@ -30,7 +30,7 @@ async function play(config: PlayConfig): Promise<void> {
   const signIn = new SignInPrompt(config, pause);
   const likeButton = new LikeButton(config, server, signIn);
   const store = new Store(config, server, signIn, pause);
-  const errors = new RecentErrors();
+  const errors = new RecentErrors(server, config.versionId);
   const refreshOwnReports = () => {
     if (!player.isGuest) optional(showOwnReports(server));
   };

@@ -48,6 +48,8 @@ export const page = {
   reportForm: part('report-form') as HTMLFormElement,
   reportCategory: part('report-category') as HTMLSelectElement,
   reportText: part('report-text') as HTMLTextAreaElement,
+  reportErrorsChoice: part('report-errors-choice'),
+  reportWithErrors: part('report-with-errors') as HTMLInputElement,
   reportErrors: part('report-errors'),
   reportProblem: part('report-problem'),
   reportSend: part('report-send') as HTMLButtonElement,

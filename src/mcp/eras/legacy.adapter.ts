@@ -8,9 +8,11 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+import { INTERNAL_ERROR, INVALID_PARAMS } from '@modelcontextprotocol/server';
 import { Inject, Injectable } from '@nestjs/common';
 import { AppError } from '../../platform/errors.js';
 import { quote } from '../../platform/text.js';
+import { ProtocolViolation } from '../endpoint/rpc-error.js';
 import { header } from '../endpoint/rpc-message.js';
 import { MCP_OPTIONS } from '../mcp-options.js';
 import type { McpOptions } from '../mcp-options.js';
@@ -38,6 +40,11 @@ export class LegacyAdapter implements EraAdapter {
     server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
     server.setRequestHandler(CallToolRequestSchema, callTool);
     const response = await exchangeOnce(server, message.envelope as JSONRPCMessage);
+    // The SDK calls params that fail its schema an internal error. Our own handlers never give that code.
+    if ('error' in response && response.error.code === INTERNAL_ERROR) {
+      const advice = `The params of ${quote(message.method)} do not fit the protocol, or ask for a feature that this server lacks. Check them against its schema.`;
+      throw new ProtocolViolation(advice, { status: 200, rpcCode: INVALID_PARAMS });
+    }
     return { status: 200, json: JSON.stringify(response) };
   }
 }

@@ -43,3 +43,8 @@ test('JSON strings and nulls are undone at every depth', () => {
     { seed: 20268 },
   );
 });
+
+test('a list that is too long is cut to one over its limit, so that refusing it is cheap', () => {
+  const list = { type: 'array', maxItems: 2, items: { type: 'string' } };
+  expect(undoClientHabits(JSON.stringify(Array(1000).fill('a')), list)).toEqual(['a', 'a', 'a']);
+});

@@ -1,5 +1,8 @@
 import type { JsonSchema } from './json-schemas.js';
 
+/** No tool has nearly this many arguments. */
+export const MOST_NAMES = 100;
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -10,9 +13,12 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
  */
 export function undoClientHabits(value: unknown, schema: JsonSchema): unknown {
   const decoded = typeof value === 'string' && !allows(schema, 'string') ? decode(value) : value;
-  const { items, properties, required = [] } = schema;
-  if (items && Array.isArray(decoded)) return decoded.map((item) => undoClientHabits(item, items));
-  if (!properties || !isRecord(decoded)) return decoded;
+  const { items, maxItems = Infinity, properties, required = [] } = schema;
+  if (items && Array.isArray(decoded)) {
+    // One too many is enough to be refused, and zod would build an issue for each of a million.
+    return decoded.slice(0, maxItems + 1).map((item) => undoClientHabits(item, items));
+  }
+  if (!properties || !isRecord(decoded) || Object.keys(decoded).length > MOST_NAMES) return decoded;
 
   return Object.fromEntries(
     Object.entries(decoded).flatMap(([name, given]) => {

@@ -8,6 +8,7 @@ export interface JsonSchema {
   type?: string | string[];
   anyOf?: JsonSchema[];
   items?: JsonSchema;
+  maxItems?: number;
   properties?: Record<string, JsonSchema>;
   required?: string[];
 }

@@ -1,6 +1,6 @@
 import type { z } from 'zod/v3';
 import { AppError } from '../../platform/errors.js';
-import { isRecord, undoClientHabits } from './client-habits.js';
+import { isRecord, MOST_NAMES, undoClientHabits } from './client-habits.js';
 import type { JsonSchema } from './json-schemas.js';
 import { objectionTo } from './unknown-arguments.js';
 
@@ -18,10 +18,10 @@ export function parseArguments(
   schema: JsonSchema,
 ): { args: unknown; ignored: string[] } {
   const given = undoClientHabits(raw === '' ? undefined : raw, schema) ?? {};
-  if (!isRecord(given)) {
+  if (!isRecord(given) || Object.keys(given).length > MOST_NAMES) {
     throw new AppError(
       'validation_error',
-      'The arguments must be a JSON object of names and values.',
+      `The arguments must be a JSON object of at most ${MOST_NAMES} names and values.`,
     );
   }
 

@@ -5,7 +5,6 @@ import { Clock } from '../../platform/clock.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
 import { AppError } from '../../platform/errors.js';
-import { nestsDeeperThan } from '../../platform/nesting.js';
 import { ActionLimits } from '../../platform/rate-limits/action-limits.js';
 import { formatBytes } from '../../platform/text.js';
 import { AccessService } from '../access/access.service.js';
@@ -13,6 +12,7 @@ import { AccountsService } from '../accounts/accounts.service.js';
 import { GamesService } from '../games/games.service.js';
 import type { NewIssue } from './issue-arguments.js';
 import { Issue } from './issue.entity.js';
+import { nestsDeeperThan } from './nesting.js';
 import { redactText, redactValue } from './redaction.js';
 
 @Injectable()

@@ -39,6 +39,14 @@ test.each([
   ['{"note":"ok","clientSecret":"a \\" b"}', '{"note":"ok","clientSecret":[redacted]}'],
   ['{\\"password\\":\\"hunter2\\"}', '{\\"password\\":[redacted]}'],
   ['error: token=hunter2', 'error: token=[redacted]'],
+  [`log\\nghp_${BODY}`, 'log\\n[redacted]'],
+  [`?h=Bearer%20${BODY}`, '?h=Bearer%20[redacted]'],
+  [`next=%2Fplay%2Fa%3Ftest%3D${BODY}`, 'next=%2Fplay%2Fa%3Ftest%3D[redacted]'],
+  ['{"credentials": {"user":"}","key":["x"]}, "a": 1}', '{"credentials": [redacted], "a": 1}'],
+  ['passwords: ["a", "b', 'passwords: [redacted]'],
+  ['DB_PASS=a tokens=b tokenValue=c', 'DB_PASS=[redacted] tokens=[redacted] tokenValue=[redacted]'],
+  ['user create x --password hunter2 --admin', 'user create x --password [redacted] --admin'],
+  ['postgres://u:ab/cd@host', 'postgres://u:[redacted]@host'],
   [`cut off: ${PRIVATE_KEY}`, 'cut off: [redacted]'],
 ])('%j loses its secret and nothing else', (text, expected) => {
   expect(redactText(text)).toBe(expected);
@@ -48,6 +56,7 @@ test.each([
   'The bearer credential was refused for task-list-of-many-things.',
   'See https://example.com:8080/a?b=c, or write to me@example.com.',
   'gameId: 3f2c1a9e-0b1d-4c55-8e7a-9d0f6b2a1c34, max_tokens: 200, key: ArrowUp',
+  'compass: north, at http://localhost:3000/u/@me',
   'npm_config_user_agent_string is unset',
 ])('%j is left alone', (text) => {
   expect(redactText(text)).toBe(text);
@@ -80,6 +89,7 @@ test('a member is redacted by its name, whatever it holds', () => {
 
 test('a secret of a known shape goes at any depth, as a value or a key, among any words', () => {
   const words = fc.stringMatching(/^[a-z ]{0,12}$/);
+  const gap = fc.constantFrom(' ', '\n', '%20');
   const wrappers = fc.array(
     fc.constantFrom(
       (inner) => [1, inner],
@@ -93,13 +103,15 @@ test('a secret of a known shape goes at any depth, as a value or a key, among an
       fc.constantFrom(...SHAPED),
       words,
       words,
+      gap,
       fc.boolean(),
       wrappers,
-      (secret, before, after, asKey, wraps) => {
-        const text = `${before} ${secret} ${after}`;
+      (secret, before, after, space, asKey, wraps) => {
+        const text = `${before}${space}${secret} ${after}`;
         const context = wraps.reduce((inner, wrap) => wrap(inner), asKey ? { [text]: 1 } : text);
         const stored = JSON.stringify(redactValue(context));
-        expect(stored).toContain(`${before} [redacted] ${after}`);
+        expect(stored).toContain(`[redacted] ${after}`);
+        expect(stored).toContain(before);
         expect(stored).not.toMatch(/Zq7|ZQ7|ab12/);
       },
     ),

@@ -20,9 +20,9 @@ declare module 'fastify' {
   }
 }
 
-/** For a limit's `per`. Tickets cost nothing, so a play is no unit to count by. */
+/** For a limit's `per`. Tickets cost nothing, so guests are counted by address and Game. */
 export const perPlayer = ({ play }: FastifyRequest, address: string) =>
-  play?.account?.id ?? address;
+  play?.account?.id ?? `${address} ${play?.game.id}`;
 
 @Injectable()
 class TicketGuard implements CanActivate {

@@ -5,7 +5,9 @@ import {
   IsIn,
   IsInt,
   IsObject,
+  IsOptional,
   IsString,
+  IsUUID,
   Length,
   Max,
   MaxLength,
@@ -46,6 +48,10 @@ class GameError {
 export class ReportBody implements NewReport {
   @IsIn(REPORT_CATEGORIES)
   category!: ReportCategory;
+
+  @IsOptional()
+  @IsUUID()
+  versionId?: string;
 
   @Transform(trimmed)
   @Length(1, LONGEST_REPORT, { message: 'Describe the problem in 1 to $constraint2 characters.' })

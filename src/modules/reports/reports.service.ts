@@ -27,10 +27,13 @@ export class ReportsService {
   /** False for a preview, whose reports are only a rehearsal. */
   async file(play: Play, report: NewReport, userAgent: string | undefined): Promise<boolean> {
     if (play.preview) return false;
+    const played = report.versionId
+      ? await this.versions.find(play.game.id, report.versionId)
+      : null;
     await this.reports.insert({
       id: randomUUID(),
       gameId: play.game.id,
-      versionId: play.versionId,
+      versionId: played?.id ?? play.versionId,
       reporterId: play.account?.id ?? null,
       byGuest: !play.account,
       category: report.category,

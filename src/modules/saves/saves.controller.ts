@@ -1,10 +1,12 @@
-import { Body, HttpCode, Post } from '@nestjs/common';
+import { Body, HttpCode, Post, UseGuards } from '@nestjs/common';
+import type { CanActivate } from '@nestjs/common';
 import { ValidateBy } from 'class-validator';
 import type { Done, RequestOf, ResponseOf, SavedEntry } from '../../browser/player-api.js';
 import { LargeBody } from '../../platform/http/large-body.js';
+import { requestOf } from '../../platform/http/request-of.js';
 import type { Play } from '../plays/admission/play.js';
 import { CurrentPlay, PlayerApi } from '../plays/player-api.js';
-import { SavesService } from './saves.service.js';
+import { ownerOf, SavesService } from './saves.service.js';
 
 function isEntry(entry: unknown): boolean {
   if (!Array.isArray(entry) || entry.length !== 3) return false;
@@ -27,6 +29,11 @@ class WriteBody implements RequestOf<'saves/write'> {
   changes!: SavedEntry[];
 }
 
+/** Refuses a guest before their large body is read. */
+const HAS_SAVES: CanActivate = {
+  canActivate: (context) => Boolean(ownerOf(requestOf(context).play as Play)),
+};
+
 @PlayerApi('saves')
 export class SavesController {
   constructor(private readonly saves: SavesService) {}
@@ -40,6 +47,7 @@ export class SavesController {
   // Escaped as JSON, a full set of saves is several times its own size.
   @Post('write')
   @HttpCode(200)
+  @UseGuards(HAS_SAVES)
   @LargeBody()
   async write(@CurrentPlay() play: Play, @Body() { changes }: WriteBody): Promise<Done> {
     await this.saves.write(play, changes);

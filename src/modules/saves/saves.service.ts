@@ -65,7 +65,7 @@ export class SavesService {
 
 const parse = (save: Save | null) => JSON.parse(save?.entries ?? '[]') as SavedEntry[];
 
-function ownerOf({ game, account, preview }: Play) {
+export function ownerOf({ game, account, preview }: Play) {
   if (account && !preview) return { gameId: game.id, accountId: account.id };
   throw new AppError('permission_denied', "A guest's saves, and a preview's, stay in the browser.");
 }

@@ -15,11 +15,8 @@ export class NotBought extends AppError {
 export class PaywallService {
   constructor(private readonly database: Database) {}
 
-  /**
-   * Throws `NotBought` for somebody who must pay first, and otherwise says whether others must. The
-   * wall stays up while payments are down, as taking it down would give the Game away.
-   */
-  async enforce(game: Game, account: Account | null): Promise<{ isSold: boolean }> {
+  /** The wall stays up while payments are down, as taking it down would give the Game away. */
+  async enforce(game: Game, account: Account | null): Promise<void> {
     const [wall] = await this.database.query<{ isBuyer: boolean }>(
       `SELECT EXISTS (SELECT FROM purchases
          WHERE buyer_id = $2 AND game_id = $1 AND kind = 'access' AND state = 'paid') AS "isBuyer"
@@ -27,8 +24,7 @@ export class PaywallService {
          AND EXISTS (SELECT FROM skus WHERE game_id = $1 AND kind = 'access' AND state = 'active')`,
       [game.id, account?.id],
     );
-    if (!wall) return { isSold: false };
-    if (wall.isBuyer || account?.isAdmin || account?.id === game.ownerId) return { isSold: true };
+    if (!wall || wall.isBuyer || account?.isAdmin || account?.id === game.ownerId) return;
     throw new NotBought(game);
   }
 }

@@ -2,11 +2,12 @@ import { parse as parseForm } from 'node:querystring';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import getRawBody from 'raw-body';
 import { AppError } from '../errors.js';
-import { nestsDeeperThan } from '../nesting.js';
 import { formatBytes } from '../text.js';
 
-/** The validation pipe recurses, and no route takes anything nearly this deep. */
+// The validation pipe recurses, and is quadratic in an object's names. No route takes nearly this much.
 const DEEPEST_BODY = 16;
+const MOST_NAMES = 100;
+const MOST_VALUES = 25_000;
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -48,11 +49,21 @@ export async function readParsedBody(request: FastifyRequest, limit: number): Pr
   const body = await readBody(request, limit);
   const isForm = request.headers['content-type']?.startsWith('application/x-www-form-urlencoded');
   const parsed = isForm ? { ...parseForm(body.toString()) } : parseJson(body);
-  if (!nestsDeeperThan(parsed, DEEPEST_BODY)) return parsed;
-  throw new AppError(
-    'bad_request',
-    `The request body nests more than ${DEEPEST_BODY} levels deep. Flatten it.`,
-  );
+  assertPlain(parsed, DEEPEST_BODY, { values: MOST_VALUES });
+  return parsed;
+}
+
+function assertPlain(value: unknown, depth: number, room: { values: number }): void {
+  if (typeof value !== 'object' || value === null) return;
+  const size = Array.isArray(value) ? value.length : Object.keys(value).length;
+  room.values -= size;
+  if (depth === 0 || room.values < 0 || (size > MOST_NAMES && !Array.isArray(value))) {
+    throw new AppError(
+      'bad_request',
+      `A request body can have ${DEEPEST_BODY} levels, ${MOST_NAMES} names in an object and ${MOST_VALUES} values in all. Send less.`,
+    );
+  }
+  for (const member of Object.values(value)) assertPlain(member, depth - 1, room);
 }
 
 /** Replaces Fastify's parsers, which would read every body before any guard has run. */

@@ -44,6 +44,7 @@ export function PlayPage(props: Props) {
   const { id: gameId, title, orientation } = game;
   const config: PlayConfig = {
     gameId,
+    versionId: admission.versionId,
     title,
     orientation,
     documentPath,

@@ -33,12 +33,19 @@ export function ReportForm() {
           What happened?
           <textarea id="play-report-text" rows={4} maxLength={LONGEST_REPORT} dir="auto" required />
         </label>
-        <details>
-          <summary>The Creator is not told who you are</summary>
-          With your words go the Game's version, your kind of browser, the Game's size on screen and
-          any errors that it has had.
-          <ul id="play-report-errors" />
-        </details>
+        <small>
+          Your name is not sent. The Game's version, its size on screen and your kind of browser
+          are.
+        </small>
+        <div id="play-report-errors-choice" hidden>
+          <label class="choice">
+            <input id="play-report-with-errors" type="checkbox" checked /> Send the Game's errors
+          </label>
+          <details>
+            <summary>The Game wrote them, so they could identify you</summary>
+            <ul id="play-report-errors" />
+          </details>
+        </div>
         <p id="play-report-problem" class="play-problem" role="alert" />
         <div class="play-actions">
           <button id="play-report-send" class="button">

@@ -5,7 +5,7 @@ import type { Server } from '../server.js';
 
 /** The SDK's leaderboard calls. Their arguments come from the Game. */
 export class Leaderboards {
-  /** Settles once any scores from before signing in are on the boards. */
+  /** Settles once any scores that this tab made as a guest belong to this play. */
   readonly ready: Promise<void>;
   onScore: (boardId: string) => void = () => undefined;
   private readonly guestTicketKey: string;
@@ -27,7 +27,7 @@ export class Leaderboards {
     await this.ready;
     const submission = await this.server.call('boards/submit', request);
     if (!submission.recorded) this.rememberGuestPlay();
-    if (submission.isNewBest) this.onScore(request.boardId);
+    if (submission.isNewBest || !submission.recorded) this.onScore(request.boardId);
     return submission;
   }
 
@@ -55,9 +55,10 @@ export class Leaderboards {
 
   private async adoptGuestScores(): Promise<void> {
     const guestTicket = sessionStorage.getItem(this.guestTicketKey);
-    if (!guestTicket || this.config.player.isGuest || this.config.preview) return;
+    if (!guestTicket || this.config.preview) return;
     await this.server.call('boards/adopt', { guestTicket });
-    sessionStorage.removeItem(this.guestTicketKey);
+    if (this.config.player.isGuest) this.rememberGuestPlay();
+    else sessionStorage.removeItem(this.guestTicketKey);
   }
 }
 

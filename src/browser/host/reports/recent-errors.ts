@@ -1,11 +1,26 @@
 import type { NewReport } from '../../player-api.js';
+import type { Server } from '../server.js';
 
 const MOST = 10;
 const LONGEST = 500;
 
-/** The Game's latest uncaught errors, each once, across its reloads. */
+/** The Game's latest uncaught errors, each once, across its reloads of one version. */
 export class RecentErrors {
   list: NewReport['errors'] = [];
+
+  constructor(
+    private readonly server: Server,
+    public versionId: string,
+  ) {}
+
+  /** A Game that reloads itself gets whichever version is live by then. */
+  async noteReload(): Promise<void> {
+    const earlier = this.list;
+    const { versionId } = await this.server.call('version', {}).catch(() => this);
+    if (versionId !== this.versionId)
+      this.list = this.list.filter((error) => !earlier.includes(error));
+    this.versionId = versionId;
+  }
 
   add(text: string, line: number | undefined): void {
     const message = text.slice(0, LONGEST);

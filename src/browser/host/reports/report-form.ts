@@ -10,7 +10,7 @@ import type { RecentErrors } from './recent-errors.js';
 /** A Game can open the form and suggest its text. Only the player can send it. */
 export class ReportForm {
   private readonly cover: Cover;
-  private details: Pick<NewReport, 'viewport' | 'errors'> | undefined;
+  private details: Pick<NewReport, 'versionId' | 'viewport' | 'errors'> | undefined;
   private wasSent = false;
   private hasTyped = false;
 
@@ -52,7 +52,8 @@ export class ReportForm {
       // Fixed now, so that what is sent is what the player was shown.
       const { clientWidth: width, clientHeight: height } = page.screen;
       const errors = this.errors.list;
-      this.details = { viewport: { width, height }, errors };
+      this.details = { versionId: this.errors.versionId, viewport: { width, height }, errors };
+      page.reportErrorsChoice.hidden = errors.length === 0;
       page.reportErrors.replaceChildren(...errors.map(({ message }) => element('li', {}, message)));
       this.showOutcome(undefined);
     }
@@ -68,6 +69,7 @@ export class ReportForm {
         category,
         description: page.reportText.value,
         ...this.details,
+        ...(!page.reportWithErrors.checked && { errors: [] }),
       });
       page.reportForm.reset();
       this.hasTyped = false;

@@ -6,6 +6,9 @@ import type { SaveStore } from './save-stores.js';
 const SEND_DELAY_MS = 1000;
 const RETRY_DELAY_MS = 5000;
 const LOAD_ATTEMPTS = 3;
+/** A Game's own prompt can call the leaving off, and no event says so. */
+const LEAVING_MS = 500;
+const MOST_IN_A_REQUEST = 5000;
 
 export interface AccountStoreParts {
   server: Server;
@@ -27,20 +30,18 @@ export class AccountStore implements SaveStore {
   private clockOffset: number | undefined;
   private lastWrittenAt = 0;
   private timer: number | undefined;
-  private isLeaving = false;
+  private leavingUntil = 0;
+  /** Writes that did not fit beside another device's. They wait for the next visit. */
+  private readonly oversize = new WeakSet<SavedEntry>();
 
   constructor(private readonly parts: AccountStoreParts) {
     // A Game often saves as the page goes, when there is no time left to wait for more.
-    const setLeaving = (isLeaving: boolean) => {
-      this.isLeaving = isLeaving;
-      if (isLeaving) void this.send();
+    const leave = () => {
+      this.leavingUntil = performance.now() + LEAVING_MS;
+      void this.send();
     };
-    document.addEventListener('visibilitychange', () => {
-      setLeaving(document.hidden);
-    });
-    window.addEventListener('beforeunload', () => {
-      setLeaving(true);
-    });
+    document.addEventListener('visibilitychange', leave);
+    window.addEventListener('beforeunload', leave);
   }
 
   async load(): Promise<SaveEntries> {
@@ -113,7 +114,7 @@ export class AccountStore implements SaveStore {
     const stored = this.parts.outbox.write(
       entries.map(([key, ...rest]) => [key, JSON.stringify(rest)]),
     );
-    if (this.isLeaving) void this.send();
+    if (performance.now() < this.leavingUntil) void this.send();
     else this.sendAfter(SEND_DELAY_MS);
     return stored;
   }
@@ -126,16 +127,21 @@ export class AccountStore implements SaveStore {
   }
 
   private async send(): Promise<void> {
-    const changes = [...this.unconfirmed.values()];
+    const waiting = [...this.unconfirmed.values()];
+    const sendable = waiting.filter((entry) => !this.oversize.has(entry));
+    const changes = sendable.slice(0, MOST_IN_A_REQUEST);
     if (changes.length === 0) return;
     try {
       await this.parts.server.call('saves/write', { changes });
     } catch (error) {
+      const isFull = error instanceof ServerError && error.code === 'storage_limit_exceeded';
+      if (isFull) this.oversize.add(changes.reduce(larger));
       this.parts.onRefusal(error instanceof ServerError && !error.mayPass);
-      this.sendAfter(RETRY_DELAY_MS);
+      this.sendAfter(isFull ? SEND_DELAY_MS : RETRY_DELAY_MS);
       return;
     }
-    this.parts.onRefusal(false);
+    this.parts.onRefusal(sendable.length < waiting.length);
+    if (changes.length < sendable.length) this.sendAfter(0);
     const confirmed = changes.filter((entry) => this.unconfirmed.get(entry[0]) === entry);
     for (const [key] of confirmed) this.unconfirmed.delete(key);
     await this.parts.outbox.write(confirmed.map(([key]) => [key, null])).catch(ignoreDevice);
@@ -144,3 +150,6 @@ export class AccountStore implements SaveStore {
 
 /** A browser that stores nothing costs only the safety net: the server still gets the saves. */
 const ignoreDevice = () => undefined;
+
+const larger = (a: SavedEntry, b: SavedEntry) =>
+  (b[1]?.length ?? 0) > (a[1]?.length ?? 0) ? b : a;

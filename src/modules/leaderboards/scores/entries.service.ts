@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../../platform/database/database.js';
 import { BoardEntryRecord } from './board-entry.entity.js';
-import type { Ladder, Place } from './place.js';
+import type { Ladder, Place, Score } from './place.js';
 
 export interface Ranking {
   rows: { accountId: string; sortKey: number; rank: number }[];
@@ -43,9 +43,9 @@ export class EntriesService {
     return this.database.repository(BoardEntryRecord).findOneBy({ ...ladder, accountId });
   }
 
-  /** Null if the player's entry is already as good. Without a `turn`, the score takes the next. */
+  /** Null if the player's entry is already as good. */
   async improve(
-    { leaderboardId, periodKey, sortKey, turn }: Omit<Place, 'turn'> & { turn?: string },
+    { leaderboardId, periodKey, sortKey, turn }: Score,
     accountId: string,
   ): Promise<Place | null> {
     const [written] = await this.database.query<{ turn: string }>(

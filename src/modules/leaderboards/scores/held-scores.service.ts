@@ -4,7 +4,7 @@ import { Clock, DAY } from '../../../platform/clock.js';
 import { Database } from '../../../platform/database/database.js';
 import { Chore } from '../../../platform/queue/chore.decorator.js';
 import { HeldScore } from './held-score.entity.js';
-import type { Ladder, Place } from './place.js';
+import type { Ladder, Place, Score } from './place.js';
 
 /** As long as a play's ticket can last. */
 const HELD_FOR = 7 * DAY;
@@ -21,14 +21,21 @@ export class HeldScoresService {
   }
 
   /** Null if the holder's score is already as good. */
-  async improve(score: Omit<Place, 'turn'>, holder: string): Promise<Place | null> {
+  async improve(score: Score, holder: string): Promise<Place | null> {
     const [written] = await this.database.query<{ turn: string }>(
       `INSERT INTO held_scores AS old (leaderboard_id, period_key, holder, sort_key, turn, expires_at)
-       VALUES ($1, $2, $3, $4, nextval('score_turns'), $5)
+       VALUES ($1, $2, $3, $4, coalesce($5, nextval('score_turns')), $6)
        ON CONFLICT (leaderboard_id, period_key, holder)
        DO UPDATE SET sort_key = excluded.sort_key, turn = excluded.turn, expires_at = excluded.expires_at
        WHERE excluded.sort_key < old.sort_key RETURNING turn`,
-      [score.leaderboardId, score.periodKey, holder, score.sortKey, this.clock.fromNow(HELD_FOR)],
+      [
+        score.leaderboardId,
+        score.periodKey,
+        holder,
+        score.sortKey,
+        score.turn,
+        this.clock.fromNow(HELD_FOR),
+      ],
     );
     return written ? { ...score, turn: written.turn } : null;
   }

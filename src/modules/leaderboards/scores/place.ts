@@ -23,6 +23,9 @@ export abstract class Place extends Ladder {
   turn!: string;
 }
 
+/** Without a `turn`, it takes the next. */
+export type Score = Omit<Place, 'turn'> & { turn?: string };
+
 export function periodKeyAt(period: Board['period'], time: Date): string {
   if (period === 'alltime') return period;
   const daysSinceStart = period === 'weekly' ? (time.getUTCDay() + 6) % 7 : 0;

@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import type { Standings, Submission } from '../../../browser/player-api.js';
 import { Clock } from '../../../platform/clock.js';
 import { Database } from '../../../platform/database/database.js';
-import { AppError } from '../../../platform/errors.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import { PlayTicketsService } from '../../plays/admission/play-tickets.service.js';
 import type { Play } from '../../plays/admission/play.js';
@@ -48,18 +47,15 @@ export class ScoresService {
     return this.standings(play, boardId, (ladder) => this.entries.around(ladder, accountId, range));
   }
 
-  /** Each score keeps the period and the turn in which the guest made it. */
+  /** Takes over an earlier guest play's scores. Each keeps the period and turn in which it was made. */
   async adopt(play: Play, guestTicket: string): Promise<number> {
-    const { account, preview, game } = play;
-    if (!account || preview) {
-      throw new AppError('permission_denied', "Sign in to the live Game to keep a guest's scores.");
-    }
-    const holder = this.tickets.guestPlayId(guestTicket, play);
-    if (!holder) return 0;
+    const guest = play.preview ? null : this.tickets.guestPlayId(guestTicket, play);
+    if (!guest) return 0;
+    const [store, holder] = this.storeOf(play);
     return this.database.transaction(async () => {
-      await this.boards.lockAll(game.id);
-      const scores = await this.held.release(holder);
-      for (const score of scores) await this.entries.improve(score, account.id);
+      await this.boards.lockAll(play.game.id);
+      const scores = await this.held.release(guest);
+      for (const score of scores) await store.improve(score, holder);
       return scores.length;
     });
   }

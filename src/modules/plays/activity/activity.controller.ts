@@ -1,7 +1,8 @@
 import { Body, HttpCode, Post, UseGuards } from '@nestjs/common';
 import { IsBoolean, IsNumber, Matches, Min } from 'class-validator';
-import type { Done, Likes, RequestOf } from '../../../browser/player-api.js';
+import type { Done, Likes, RequestOf, ResponseOf } from '../../../browser/player-api.js';
 import { Throttled } from '../../../platform/rate-limits/throttled.js';
+import { VersionsService } from '../../versions/versions.service.js';
 import type { Play } from '../admission/play.js';
 import { CurrentPlay, perPlayer, PlayerApi } from '../player-api.js';
 import { LikesService } from './likes.service.js';
@@ -35,6 +36,7 @@ export class ActivityController {
   constructor(
     private readonly log: PlayLogService,
     private readonly likes: LikesService,
+    private readonly versions: VersionsService,
   ) {}
 
   @Post('start')
@@ -50,6 +52,12 @@ export class ActivityController {
   async time(@CurrentPlay() play: Play, @Body() { seconds }: TimeBody): Promise<Done> {
     await this.log.setSeconds(play, seconds);
     return {};
+  }
+
+  @Post('version')
+  @HttpCode(200)
+  async version(@CurrentPlay() { game, preview, versionId }: Play): Promise<ResponseOf<'version'>> {
+    return { versionId: preview ? versionId : (await this.versions.live(game.id)).id };
   }
 
   @Post('like')

@@ -10,9 +10,8 @@ import { NotBought } from '../../store/paywall.service.js';
 import { StagedChangesService } from '../../versions/staged-changes.service.js';
 import { VersionsService } from '../../versions/versions.service.js';
 import { TEST_LINK } from '../game-links.service.js';
-import { DocumentPassesService, openPathOf } from './document-passes.service.js';
+import { DocumentPassesService } from './document-passes.service.js';
 import { deadLink, PlayRuleService } from './play-rule.service.js';
-import type { Permit } from './play-rule.service.js';
 import { PlayTicketsService } from './play-tickets.service.js';
 import type { Play } from './play.js';
 import { PlayerIdsService } from './player-ids.service.js';
@@ -65,8 +64,7 @@ export class AdmissionService {
   private async admitVisitor({ slug, account, staged }: PageRequest): Promise<Admission> {
     const found = await this.games.findByAddress(slug);
     const preview = staged ? 'staged' : found?.status === 'draft' ? 'draft' : null;
-    const permit = await this.rule.enforce(found, { account, preview });
-    const { game } = permit;
+    const { game, owner } = await this.rule.enforce(found, { account, preview });
     const change = staged ? await this.stagedChanges.find(game.id) : null;
     if (staged && !change) {
       throw new AppError(
@@ -76,11 +74,10 @@ export class AdmissionService {
     }
     const { id: versionId } = change?.version ?? (await this.versions.live(game.id));
     const player = this.playerIds.playerOf(game.id, account);
-    // To the day, so that a member's document keeps one URL and stays in the browser's cache.
-    const expiresAt = new Date((Math.floor(this.clock.now().getTime() / DAY) + 7) * DAY);
+    const expiresAt = this.clock.fromNow(7 * DAY);
     return this.admit(
       { game: { ...game, ...change?.metadata }, versionId, preview, player, account },
-      permit,
+      owner,
       expiresAt,
     );
   }
@@ -90,7 +87,7 @@ export class AdmissionService {
     if (!grant) throw deadLink();
     const { gameId, versionId, credentialId } = grant;
     const tester = { account: null, preview: 'test', credentialId } as const;
-    const permit = await this.rule.enforce(await this.games.findById(gameId), tester);
+    const { game, owner } = await this.rule.enforce(await this.games.findById(gameId), tester);
     if (!(await this.versions.find(gameId, versionId))) throw deadLink();
     const change = grant.staged ? await this.stagedChanges.find(gameId) : null;
     // Whatever has been staged since, with HTML of its own, is not this link's to show.
@@ -100,17 +97,17 @@ export class AdmissionService {
       displayName: 'Tester',
       isGuest: false,
     };
-    const shown = { ...permit.game, ...(isStillStaged && change?.metadata) };
+    const shown = { ...game, ...(isStillStaged && change?.metadata) };
     return this.admit(
       { ...tester, game: shown, versionId, player },
-      permit,
+      owner,
       new Date(grant.expiresAt),
     );
   }
 
   private admit(
     visit: Omit<Play, 'id' | 'openedAt'> & { credentialId?: string },
-    { owner, isOpenToAll }: Permit,
+    owner: Account,
     expiresAt: Date,
   ): Admission {
     const { credentialId, ...rest } = visit;
@@ -118,9 +115,7 @@ export class AdmissionService {
     return {
       ...play,
       creatorName: owner.displayName,
-      documentPath: isOpenToAll
-        ? openPathOf(play.game.id)
-        : this.passes.pathFor(play, credentialId, expiresAt),
+      documentPath: this.passes.pathFor(play, credentialId, expiresAt),
       ticket: this.tickets.issue(play, credentialId, expiresAt),
     };
   }

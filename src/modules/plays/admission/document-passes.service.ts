@@ -21,7 +21,8 @@ interface Pass {
 
 const PASS: Purpose<Pass> = { name: 'document pass' };
 
-export const openPathOf = (gameId: string) => `/frame/${gameId}`;
+/** A live pass only names its holder, whose access is checked at each use. Unchanging, it keeps the document cached. */
+const NEVER = new Date('9999-01-01');
 
 export interface OpenedDocument {
   versionId: string;
@@ -41,12 +42,14 @@ export class DocumentPassesService {
     private readonly playerIds: PlayerIdsService,
   ) {}
 
-  /** The path for a Game that not everybody may load. */
+  /** Everybody with an account gets a pass, since the Game may close to guests while they play. */
   pathFor(
     { game, preview, versionId, account, player }: Play,
     credentialId: string | undefined,
     expiresAt: Date,
   ): string {
+    const path = `/frame/${game.id}`;
+    if (!preview && !account) return path;
     const pass = {
       gameId: game.id,
       preview,
@@ -55,7 +58,7 @@ export class DocumentPassesService {
       ...(account && { playerId: player.id }),
     };
     // In the path, because a Game may replace its own query.
-    return `${openPathOf(game.id)}/${this.signer.sign(PASS, pass, expiresAt)}`;
+    return `${path}/${this.signer.sign(PASS, pass, preview ? expiresAt : NEVER)}`;
   }
 
   async open(gameId: string, token: string | undefined): Promise<OpenedDocument> {

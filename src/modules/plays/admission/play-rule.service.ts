@@ -15,13 +15,6 @@ export interface Visitor {
   credentialId?: string;
 }
 
-export interface Permit {
-  game: Game;
-  owner: Account;
-  /** Whether a guest could play the same thing. */
-  isOpenToAll: boolean;
-}
-
 // One answer for "does not exist" and "not yours", so that a draft's existence stays private.
 export const noSuchGame = () =>
   new AppError(
@@ -45,7 +38,7 @@ export class PlayRuleService {
     private readonly paywall: PaywallService,
   ) {}
 
-  async enforce(game: Game | null, visitor: Visitor): Promise<Permit> {
+  async enforce(game: Game | null, visitor: Visitor): Promise<{ game: Game; owner: Account }> {
     const owner = game && (await this.accounts.findById(game.ownerId));
     if (!owner || owner.suspendedAt || game.status === 'suspended') throw noSuchGame();
 
@@ -56,10 +49,9 @@ export class PlayRuleService {
       if (account?.id !== owner.id) throw noSuchGame();
     } else {
       await this.assertVisible(game, account);
-      const { isSold } = await this.paywall.enforce(game, account);
-      return { game, owner, isOpenToAll: !isSold && game.accessMode === 'everyone' };
+      await this.paywall.enforce(game, account);
     }
-    return { game, owner, isOpenToAll: false };
+    return { game, owner };
   }
 
   private async assertVisible(game: Game, account: Account | null): Promise<void> {
