@@ -3,7 +3,7 @@ const common = {
   extensionsToTreatAsEsm: ['.ts', '.tsx'],
   // Source names its imports as they are after the build, with `.js`.
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1.ts', '$1.tsx'] },
-  modulePathIgnorePatterns: ['<rootDir>/dist'],
+  modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/test/conformance'],
   transform: {
     '\\.tsx?$': [
       '@swc/jest',

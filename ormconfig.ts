@@ -1,6 +1,8 @@
 import { DataSource } from 'typeorm';
 import { Member } from './src/modules/access/member.entity.js';
 import { Account } from './src/modules/accounts/account.entity.js';
+import { Connection } from './src/modules/auth/oauth/connection.entity.js';
+import { OauthRecord } from './src/modules/auth/oauth/oauth-record.entity.js';
 import { Password } from './src/modules/auth/passwords/password.entity.js';
 import { SignIn } from './src/modules/auth/sign-ins/sign-in.entity.js';
 import { McpToken } from './src/modules/auth/tokens/mcp-token.entity.js';
@@ -18,6 +20,7 @@ import { Like } from './src/modules/plays/activity/like.entity.js';
 import { PlayRecord } from './src/modules/plays/activity/play-record.entity.js';
 import { HtmlWrite } from './src/modules/publishing/html-write.entity.js';
 import { Report } from './src/modules/reports/report.entity.js';
+import { Sandbox } from './src/modules/sandboxes/sandbox.entity.js';
 import { Save } from './src/modules/saves/save.entity.js';
 import { Purchase } from './src/modules/store/ledger/purchase.entity.js';
 import { TestPurchase } from './src/modules/store/ledger/test-purchase.entity.js';
@@ -39,6 +42,7 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
       Account,
       BoardEntryRecord,
       BoardSpan,
+      Connection,
       FormerSlug,
       Game,
       GameDay,
@@ -52,11 +56,13 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
       McpToken,
       Member,
       Monetization,
+      OauthRecord,
       Password,
       PayoutAccount,
       PlayRecord,
       Purchase,
       Report,
+      Sandbox,
       Save,
       SignIn,
       Sku,

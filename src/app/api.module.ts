@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { McpModule } from '../mcp/mcp.module.js';
 import { AuthModule } from '../modules/auth/auth.module.js';
 import { WebModule } from '../web/web.module.js';
+import { DiscoveryController } from './discovery.controller.js';
 import { FeaturesModule } from './features.module.js';
 import { HealthController } from './health.controller.js';
 import { MCP_SURFACE } from './mcp-surface.js';
@@ -12,6 +13,6 @@ import { MCP_SURFACE } from './mcp-surface.js';
     WebModule,
     McpModule.forRoot({ ...MCP_SURFACE, authentication: AuthModule }),
   ],
-  controllers: [HealthController],
+  controllers: [DiscoveryController, HealthController],
 })
 export class ApiModule {}

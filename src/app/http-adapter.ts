@@ -2,10 +2,12 @@ import { randomUUID } from 'node:crypto';
 import fastifyCookie from '@fastify/cookie';
 import fastifyStatic from '@fastify/static';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyRequest } from 'fastify';
 import { MINUTE } from '../platform/clock.js';
 import type { Settings } from '../platform/config/settings.js';
 import { parseBodies } from '../platform/http/request-bodies.js';
 import { packageFile } from '../platform/package.js';
+import { corsFor } from './cors.js';
 
 /** Use it with Nest's `bodyParser: false`. */
 export function createHttpAdapter(settings: Settings): FastifyAdapter {
@@ -18,6 +20,9 @@ export function createHttpAdapter(settings: Settings): FastifyAdapter {
   });
   const fastify = adapter.getInstance();
   parseBodies(fastify, settings.LIMIT_REQUEST_BYTES);
+  adapter.enableCors({
+    delegator: (request: FastifyRequest) => Promise.resolve(corsFor(request, settings)),
+  });
   void fastify.register(fastifyCookie);
   // AssetsController has the route, so that it declares who may call it like any other.
   void fastify.register(fastifyStatic, {

@@ -44,8 +44,10 @@ export interface ToolDefinition<
   input: Input;
   /** `text` is for a document to read, which a structured copy would only double in size. */
   output: Output;
-  /** The least that a credential must allow. */
-  access: 'read' | 'write';
+  /** The least that a credential must allow. `write-token` also shuts OAuth tokens out. */
+  access: 'read' | 'write' | 'write-token';
+  /** Shuts out an anonymous sandbox until a person claims it. */
+  needsClaim?: boolean;
   annotations: ToolAnnotations;
   /** Gives calls the large request limit, for arguments that hold a file. */
   largeBody?: boolean;

@@ -41,6 +41,7 @@ export class McpController {
   ): Promise<void> {
     const { caller, message } = request.mcp ?? {};
     if (!caller || !message) throw this.unauthorized(request);
+    this.dispatcher.assertScope(message, caller);
 
     const { status, json } = await this[message.era].answer({
       request,
@@ -66,10 +67,10 @@ export class McpController {
     const cause =
       headers.authorization === undefined
         ? 'This endpoint needs a credential.'
-        : 'The credential is unknown or revoked, or its account is suspended.';
+        : 'The credential is unknown, expired or revoked, or its account is suspended.';
     return new AppError(
       'unauthorized',
-      `${cause} Create a token at ${this.settings.PUBLIC_URL}/app/mcp and send it as "Authorization: Bearer <token>".`,
+      `${cause} Connect through OAuth, or create a token at ${this.settings.PUBLIC_URL}/app/mcp and send it as "Authorization: Bearer <token>". ${this.settings.PUBLIC_URL}/auth.md has every way in.`,
     );
   }
 }

@@ -5,12 +5,11 @@ import { ModernAdapter } from './eras/modern.adapter.js';
 import { MCP_OPTIONS } from './mcp-options.js';
 import type { McpOptions } from './mcp-options.js';
 import { McpController } from './mcp.controller.js';
-import { ResourceMetadataController } from './resource-metadata.controller.js';
 import { ToolDispatcher } from './tool-dispatcher.js';
 import { ToolRegistry } from './tools/tool-registry.js';
 
 @Module({
-  controllers: [McpController, ResourceMetadataController],
+  controllers: [McpController],
   providers: [ToolRegistry, ToolDispatcher, LegacyAdapter, ModernAdapter],
 })
 export class McpModule {

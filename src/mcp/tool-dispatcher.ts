@@ -2,10 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { Settings } from '../platform/config/settings.js';
 import { AppError } from '../platform/errors.js';
 import { quote } from '../platform/text.js';
+import { claimFirst } from './caller.js';
 import type { Caller } from './caller.js';
-import { RpcError } from './endpoint/rpc-error.js';
+import { InsufficientScope, RpcError } from './endpoint/rpc-error.js';
 import type { RpcMessage } from './endpoint/rpc-message.js';
+import type { ToolDefinition } from './mcp-tool.decorator.js';
 import { ToolRegistry } from './tools/tool-registry.js';
+import { errorResult } from './tools/tool-results.js';
 import type { ToolResult } from './tools/tool-results.js';
 
 @Injectable()
@@ -14,6 +17,13 @@ export class ToolDispatcher {
     private readonly registry: ToolRegistry,
     private readonly settings: Settings,
   ) {}
+
+  /** Comes before the SDK sees the message, since this refusal has an HTTP status of its own. */
+  assertScope({ toolCall }: RpcMessage, { kind, canWrite }: Caller): void {
+    const tool = this.registry.find(toolCall?.name ?? '')?.definition;
+    if (kind === 'oauth' && !canWrite && tool?.access === 'write')
+      throw new InsufficientScope(tool.name);
+  }
 
   /** An unknown tool, or one that the credential does not reach, is a JSON-RPC error. */
   async call(
@@ -27,10 +37,21 @@ export class ToolDispatcher {
       const message = `There is no tool named ${quote(name)}. Call tools/list for the names.`;
       throw new RpcError(new AppError('validation_error', message), era);
     }
-    if (tool.definition.access !== 'read' && !caller.canWrite) {
-      const message = `${name} needs a credential that can write, and this one only reads. Create a write token at ${this.settings.PUBLIC_URL}/app/mcp.`;
+    const lack = lackOf(caller, tool.definition);
+    if (lack) {
+      const message = `${name} needs ${lack}. Create a write token at ${this.settings.PUBLIC_URL}/app/mcp.`;
       throw new RpcError(new AppError('permission_denied', message), era);
+    }
+    if (tool.definition.needsClaim && caller.kind === 'sandbox') {
+      return errorResult(claimFirst(name, this.settings));
     }
     return tool.run(toolCall?.arguments, caller, requestId);
   }
+}
+
+function lackOf({ kind, canWrite }: Caller, { access }: ToolDefinition): string | undefined {
+  if (access === 'write-token' && kind === 'oauth')
+    return 'an MCP token, and this is an OAuth token';
+  if (access !== 'read' && !canWrite) return 'a credential that can write, and this one only reads';
+  return undefined;
 }

@@ -3,12 +3,14 @@ import { AccountsService } from '../../src/modules/accounts/accounts.service.js'
 import { TokensService } from '../../src/modules/auth/tokens/tokens.service.js';
 import { outcomeOf } from '../support/counting.js';
 import { gameHtml } from '../support/games.js';
+import { registeredClient } from '../support/oauth.js';
 import { asUpload, plain } from '../support/pictures.js';
 import { board, openPlay } from '../support/players.js';
 import { useProduct } from '../support/product.js';
 import { postRpc, toolCall } from '../support/rpc.js';
+import { registerSandbox } from '../support/sandboxes.js';
 import { HAT } from '../support/shops.js';
-import { createVisitor } from '../support/visitor.js';
+import { createVisitor, signedInVisitor } from '../support/visitor.js';
 
 const picture = asUpload(await plain('teal').png().toBuffer());
 
@@ -37,11 +39,13 @@ const TOOLS = {
   set_game_access: ['write', OWNED, game({ mode: 'members' })],
   add_game_member: ['write', OWNED, game({ username: 'admin' })],
   remove_game_member: ['write', OWNED, game({ username: 'stranger' })],
-  report_issue: ['write', OPEN, () => ({ category: 'bug', title: 'T', body: 'B' })],
+  report_issue: ['write token', OPEN, () => ({ category: 'bug', title: 'T', body: 'B' })],
 };
 
+const NEED_CLAIM = /^set_game_|_member$|^get_game_stats$/;
+
 const product = useProduct({}, [WorkerModule]);
-let owner, credentials;
+let owner, ownerOauthWrite, credentials;
 
 beforeAll(async () => {
   owner = await product.createCreator();
@@ -57,6 +61,11 @@ beforeAll(async () => {
     owner.id,
     (await tokens.list(owner.id)).find(({ name }) => name === 'Revoked').id,
   );
+  const person = await signedInVisitor(product.url, owner);
+  const app = await registeredClient(product.url);
+  const confined = await registerSandbox(product.url);
+  await confined.claimAs(person);
+  ownerOauthWrite = (await app.connect(person)).access_token;
   credentials = {
     none: undefined,
     revoked,
@@ -65,6 +74,9 @@ beforeAll(async () => {
     strangerWrite: stranger.token,
     adminWrite: admin.token,
     ownerRead: await product.createToken(owner, 'read'),
+    ownerOauthRead: (await app.connect(person, {}, 'read')).access_token,
+    ownerConfined: confined.credential,
+    sandbox: (await registerSandbox(product.url)).credential,
   };
 });
 
@@ -120,7 +132,15 @@ test.each(Object.keys(TOOLS))('%s answers each credential as it should', async (
     strangerWrite: asStranger,
     adminWrite: asStranger,
     ownerRead: asReader('result: ok'),
+    ownerOauthRead: least === 'write' ? 'HTTP 403: permission_denied' : asReader('result: ok'),
+    ownerConfined: asStranger,
+    sandbox: NEED_CLAIM.test(name) ? 'result: forbidden' : asStranger,
   });
   expect(await stateOf(fixture)).toBe(before);
   expect((await owner.attempt(name, argumentsFor(fixture))).isError).toBeUndefined();
+  const byApp = await product.rpc(
+    ownerOauthWrite,
+    toolCall(name, argumentsFor(await createFixture())),
+  );
+  expect(outcomeOf(byApp)).toBe(least === 'write token' ? 'permission_denied' : 'ok');
 });

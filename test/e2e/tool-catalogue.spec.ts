@@ -83,7 +83,7 @@ test('output schemas allow a success or an error, and use nothing that clients r
   expect(textOnly).toEqual(['get_game_sdk_spec']);
   for (const { outputSchema } of tools.filter(({ outputSchema }) => outputSchema)) {
     expect(outputSchema).toEqual({ type: 'object', anyOf: [expect.anything(), expect.anything()] });
-    expect(JSON.stringify(outputSchema)).not.toMatch(/\$schema|\$ref|\$defs/);
+    expect(JSON.stringify(outputSchema)).not.toMatch(/\$schema|\$ref|\$defs|"type":\[/);
   }
 });
 

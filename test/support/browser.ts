@@ -30,7 +30,7 @@ function chromiumPath() {
   return found;
 }
 
-function launchChromium() {
+export function launchChromium() {
   return chromium.launch({
     executablePath: chromiumPath(),
     // Interception answers for outside hosts. This stops whatever it misses, such as a preconnect.

@@ -1,6 +1,12 @@
 export const PASSWORD = 'correct horse battery';
 
-/** Asks for pages as a browser on this site would, keeping its cookie and following no redirect. */
+function withCookies(header, setCookies) {
+  const pairs = [...header.split('; '), ...setCookies.map((line) => line.split(';')[0])];
+  const byName = new Map(pairs.map((pair) => [pair.split('=')[0], pair]));
+  return [...byName.values()].filter(Boolean).join('; ');
+}
+
+/** Asks for pages as a browser on this site would, keeping its cookies and following no redirect. */
 export function createVisitor(url) {
   const visitor = {
     cookie: '',
@@ -14,7 +20,7 @@ export function createVisitor(url) {
           ...init.headers,
         },
       });
-      visitor.cookie = response.headers.get('set-cookie')?.split(';')[0] ?? visitor.cookie;
+      visitor.cookie = withCookies(visitor.cookie, response.headers.getSetCookie());
       const { status, headers } = response;
       return { status, headers, location: headers.get('location'), text: await response.text() };
     },

@@ -45,7 +45,9 @@ export class AdmissionGuard implements CanActivate {
     }
     const body = await readBody(request, Math.max(small, large));
     const { toolCall } = (admission.message = parseMessage(request, body));
-    if (body.length > small && !this.registry.find(toolCall?.name ?? '')?.definition.largeBody) {
+    const tool = this.registry.find(toolCall?.name ?? '')?.definition;
+    admission.isWrite = tool?.annotations.readOnlyHint === false;
+    if (body.length > small && !tool?.largeBody) {
       throw new BodyTooLarge(small, `Only tools that take a file allow ${formatBytes(large)}.`);
     }
   }

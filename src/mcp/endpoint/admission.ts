@@ -7,6 +7,8 @@ export interface Admission {
   caller: Caller | null;
   /** Absent when the body of a request with a bad credential could not be read. */
   message?: RpcMessage;
+  /** Whether the message calls a tool that changes something. */
+  isWrite?: boolean;
 }
 
 declare module 'fastify' {

@@ -34,4 +34,11 @@ export const CallerLimits = ThrottledJointly(
     per: ({ mcp }) => mcp?.caller?.accountId ?? '',
     advice: "All of the account's credentials share this limit.",
   },
+  {
+    subject: 'Sandbox write',
+    limit: 'LIMIT_SANDBOX_WRITES_PER_MINUTE',
+    window: 'minute',
+    when: ({ mcp }) => mcp?.caller?.kind === 'sandbox' && mcp.isWrite === true,
+    per: ({ mcp }) => mcp?.caller?.credentialId ?? '',
+  },
 );

@@ -5,11 +5,15 @@ import { Settings } from '../../platform/config/settings.js';
 import type { AppError } from '../../platform/errors.js';
 import { httpStatusOf } from '../../platform/http/http-status.js';
 import { toAppError } from '../../platform/unexpected-error.js';
-import { ProtocolViolation, RpcError } from './rpc-error.js';
+import { SCOPES } from '../caller.js';
+import {
+  FIRST_MODERN_REVISION,
+  InsufficientScope,
+  ProtocolViolation,
+  RpcError,
+} from './rpc-error.js';
 import type { Era } from './rpc-error.js';
 import { header } from './rpc-message.js';
-
-const FIRST_MODERN_REVISION = '2026-07-28';
 
 /** Answers every failure that happens before a message reaches an SDK. */
 @Catch()
@@ -21,7 +25,9 @@ export class RpcErrorFilter implements ExceptionFilter {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
     const error = toAppError(thrown, request.id);
     const status = statusOf(error);
-    if (status === 401) reply.header('www-authenticate', this.challenge(request));
+    if (status === 401 || error instanceof InsufficientScope) {
+      reply.header('www-authenticate', this.challenge(request, status));
+    }
     if (status === 405) reply.header('allow', 'POST');
     if (error.code === 'rate_limited')
       reply.header('retry-after', error.details.retry_after_seconds);
@@ -31,10 +37,11 @@ export class RpcErrorFilter implements ExceptionFilter {
   }
 
   // Both scopes are named at once, because some clients cannot ask for more later.
-  private challenge({ headers }: FastifyRequest): string {
+  private challenge({ headers }: FastifyRequest, status: number): string {
     const metadata = `${this.settings.PUBLIC_URL}/.well-known/oauth-protected-resource`;
-    const problem = headers.authorization === undefined ? '' : ', error="invalid_token"';
-    return `Bearer resource_metadata="${metadata}", scope="mcp:read mcp:write"${problem}`;
+    const error = status === 401 ? 'invalid_token' : 'insufficient_scope';
+    const problem = headers.authorization === undefined ? '' : `, error="${error}"`;
+    return `Bearer resource_metadata="${metadata}", scope="${SCOPES.join(' ')}"${problem}`;
   }
 }
 

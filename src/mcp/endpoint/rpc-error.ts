@@ -4,6 +4,8 @@ import type { ErrorCode } from '../../platform/errors.js';
 /** `legacy` is every revision up to 2025-11-25; `modern` starts with 2026-07-28. */
 export type Era = 'legacy' | 'modern';
 
+export const FIRST_MODERN_REVISION = '2026-07-28';
+
 // The modern revisions reserve the range that our own numbers are in, so those move up by 1000.
 const RPC_CODES: Record<ErrorCode, Record<Era, number>> = {
   unauthorized: { legacy: -32001, modern: -31001 },
@@ -25,6 +27,16 @@ export class ProtocolViolation extends AppError {
     readonly wire: { status?: number; rpcCode?: number },
   ) {
     super('bad_request', message);
+  }
+}
+
+/** Answered with a challenge, on which a client can ask its person for more. */
+export class InsufficientScope extends AppError {
+  constructor(tool: string) {
+    super(
+      'permission_denied',
+      `${tool} needs the scope mcp:write, and this connection only reads. Connect again, and allow changes.`,
+    );
   }
 }
 

@@ -12,7 +12,7 @@ export class TransportGuard implements CanActivate {
 
   canActivate(context: ExecutionContext): boolean {
     const { protocol, headers } = requestOf(context);
-    const { PUBLIC_URL, isProduction } = this.settings;
+    const { PUBLIC_URL, MCP_ALLOWED_ORIGINS: listed, isProduction } = this.settings;
     if (isProduction && protocol !== 'https') {
       throw new AppError(
         'forbidden',
@@ -20,10 +20,11 @@ export class TransportGuard implements CanActivate {
       );
     }
     // Browsers name the page that sends a request. This stops DNS rebinding.
-    if (headers.origin !== undefined && headers.origin !== PUBLIC_URL) {
+    const { origin = PUBLIC_URL } = headers;
+    if (origin !== PUBLIC_URL && !listed.includes(origin) && !listed.includes('*')) {
       throw new AppError(
         'forbidden',
-        `Pages at ${quote(headers.origin)} may not call this endpoint. Call it from outside a browser.`,
+        `Pages at ${quote(origin)} may not call this endpoint. Call it from outside a browser, or ask the operator to add that origin to MCP_ALLOWED_ORIGINS.`,
       );
     }
     return true;

@@ -34,7 +34,7 @@ export class ModernAdapter implements EraAdapter {
     }
     const handler = createMcpHandler(() => this.serverFor(exchange), { legacy: 'reject' });
     const response = await handler.fetch(
-      new Request(`${this.settings.PUBLIC_URL}/mcp`, { method: 'POST', headers }),
+      new Request(this.settings.mcpUrl, { method: 'POST', headers }),
       { parsedBody: message.envelope },
     );
     return { status: response.status, json: (await response.text()) || undefined };

@@ -1,5 +1,6 @@
 import { z } from 'zod/v3';
 import { zodToJsonSchema } from 'zod-to-json-schema';
+import type { JsonSchema7Type } from 'zod-to-json-schema';
 import { ERROR_CODES } from '../../platform/errors.js';
 import { extraKeywords } from '../argument-schemas.js';
 
@@ -23,8 +24,16 @@ export function inputJsonSchema(input: z.AnyZodObject): JsonSchema & ObjectSchem
     $refStrategy: 'none',
     removeAdditionalStrategy: 'strict',
     allowedAdditionalProperties: undefined,
-    postProcess: (schema, definition) => schema && { ...schema, ...extraKeywords.get(definition) },
+    postProcess: (schema, definition) =>
+      schema && { ...withOneType(schema), ...extraKeywords.get(definition) },
   }) as ObjectSchema;
+}
+
+/** Clients that map schemas onto OpenAPI's dialect reject a list of types. */
+function withOneType(schema: JsonSchema7Type): JsonSchema7Type {
+  const { type, ...rest } = schema as JsonSchema;
+  if (!Array.isArray(type)) return schema;
+  return { anyOf: type.map((one) => ({ type: one })), ...rest } as JsonSchema7Type;
 }
 
 const toolError = z.object({

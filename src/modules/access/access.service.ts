@@ -8,6 +8,7 @@ import type { GameReference } from '../games/game-arguments.js';
 import type { AccessMode, Game } from '../games/game.entity.js';
 import { GamesService } from '../games/games.service.js';
 import { OwnershipService } from '../games/ownership.service.js';
+import type { Owner } from '../games/ownership.service.js';
 import { Member } from './member.entity.js';
 
 /** `hidden` means that the person should not learn that the Game exists. */
@@ -33,20 +34,20 @@ export class AccessService {
     return isMember ? 'visible' : 'members-only';
   }
 
-  setMode(ownerId: string, reference: GameReference, accessMode: AccessMode): Promise<Game> {
-    return this.ownership.change(ownerId, reference, (game) =>
+  setMode(owner: Owner, reference: GameReference, accessMode: AccessMode): Promise<Game> {
+    return this.ownership.change(owner, reference, (game) =>
       this.games.update(game, { accessMode }),
     );
   }
 
   addMember(
-    ownerId: string,
+    owner: Owner,
     reference: GameReference,
     username: string,
   ): Promise<{ game: Game; member: Account }> {
-    return this.ownership.change(ownerId, reference, async (game) => {
+    return this.ownership.change(owner, reference, async (game) => {
       const member = await this.accounts.requireByUsername(username);
-      if (member.id === ownerId) {
+      if (member.id === owner.accountId) {
         throw new AppError(
           'validation_error',
           'That is your own username, and you can always play your Games. Give another.',
@@ -59,11 +60,11 @@ export class AccessService {
   }
 
   removeMember(
-    ownerId: string,
+    owner: Owner,
     reference: GameReference,
     username: string,
   ): Promise<{ game: Game; removed: boolean }> {
-    return this.ownership.change(ownerId, reference, async (game) => {
+    return this.ownership.change(owner, reference, async (game) => {
       const member = await this.accounts.findByUsername(username);
       const deletion =
         member && (await this.members.delete({ gameId: game.id, accountId: member.id }));

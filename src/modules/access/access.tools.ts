@@ -27,10 +27,11 @@ export class AccessTools {
     input: modeChange,
     output: z.object({ gameId: z.string(), slug: z.string(), accessMode: z.enum(ACCESS_MODES) }),
     access: 'write',
+    needsClaim: true,
     annotations: writes({ destructive: false, idempotent: true, public: true }),
   })
   async setGameAccess({ mode, ...reference }: z.output<typeof modeChange>, caller: Caller) {
-    const { id, slug, accessMode } = await this.access.setMode(caller.accountId, reference, mode);
+    const { id, slug, accessMode } = await this.access.setMode(caller, reference, mode);
     return { gameId: id, slug, accessMode };
   }
 
@@ -47,10 +48,11 @@ export class AccessTools {
       displayName: z.string(),
     }),
     access: 'write',
+    needsClaim: true,
     annotations: writes({ destructive: false, idempotent: true, public: true }),
   })
   async addGameMember({ username, ...reference }: z.output<typeof memberChange>, caller: Caller) {
-    const { game, member } = await this.access.addMember(caller.accountId, reference, username);
+    const { game, member } = await this.access.addMember(caller, reference, username);
     return {
       gameId: game.id,
       status: 'added' as const,
@@ -67,13 +69,14 @@ export class AccessTools {
     input: memberChange,
     output: z.object({ gameId: z.string(), removed: z.boolean() }),
     access: 'write',
+    needsClaim: true,
     annotations: writes({ destructive: true, idempotent: true, public: true }),
   })
   async removeGameMember(
     { username, ...reference }: z.output<typeof memberChange>,
     caller: Caller,
   ) {
-    const { game, removed } = await this.access.removeMember(caller.accountId, reference, username);
+    const { game, removed } = await this.access.removeMember(caller, reference, username);
     return { gameId: game.id, removed };
   }
 }

@@ -15,6 +15,10 @@ export class Account {
   @Column('boolean')
   isAdmin!: boolean;
 
+  /** Holds an anonymous agent's drafts. Nobody can sign in to it, or find it by name. */
+  @Column('boolean', { default: false })
+  isSandbox!: boolean;
+
   @Column('timestamptz', { nullable: true })
   suspendedAt!: Date | null;
 

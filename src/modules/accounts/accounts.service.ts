@@ -24,6 +24,7 @@ export class AccountsService {
       username,
       displayName: tidyUsername(typedUsername),
       isAdmin,
+      isSandbox: false,
       suspendedAt: null,
       createdAt: this.clock.now(),
     };
@@ -34,6 +35,23 @@ export class AccountsService {
       throw new AppError('validation_error', `The username ${username} is taken. Choose another.`);
     }
     return account;
+  }
+
+  async createSandbox(): Promise<string> {
+    const id = randomUUID();
+    const names = { username: `sandbox:${id}`, displayName: 'An anonymous agent' };
+    await this.accounts.insert({
+      id,
+      ...names,
+      isAdmin: false,
+      isSandbox: true,
+      createdAt: this.clock.now(),
+    });
+    return id;
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.accounts.delete(id);
   }
 
   findById(id: string): Promise<Account | null> {
@@ -68,8 +86,8 @@ export class AccountsService {
   }
 
   /** Makes the account's other quota checks wait for this transaction. Take it before a Game's lock. */
-  async lock(id: string): Promise<void> {
-    await this.accounts.findOne({ where: { id }, lock: { mode: 'for_no_key_update' } });
+  lock(id: string): Promise<Account | null> {
+    return this.accounts.findOne({ where: { id }, lock: { mode: 'for_no_key_update' } });
   }
 
   private get accounts() {

@@ -2,21 +2,38 @@ import { Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
 import { CallerAuthenticator } from '../../mcp/caller.js';
 import { AccountsModule } from '../accounts/accounts.module.js';
+import { CredentialsService } from './credentials.service.js';
+import { AuthorizationServer } from './oauth/authorization-server.js';
+import { ClientDocuments } from './oauth/client-documents.js';
+import { ConnectionsService } from './oauth/connections.service.js';
+import { ConsentService } from './oauth/consent.service.js';
+import { OauthController } from './oauth/oauth.controller.js';
+import { RecordsService } from './oauth/records.service.js';
 import { PasswordsService } from './passwords/passwords.service.js';
 import { RouteAccessGuard } from './route-access.guard.js';
 import { SignInsService } from './sign-ins/sign-ins.service.js';
-import { TokenAuthenticator } from './tokens/token-authenticator.js';
 import { TokensService } from './tokens/tokens.service.js';
+
+const SHARED = [
+  ConnectionsService,
+  ConsentService,
+  CredentialsService,
+  PasswordsService,
+  SignInsService,
+  TokensService,
+];
 
 @Module({
   imports: [AccountsModule],
+  controllers: [OauthController],
   providers: [
-    PasswordsService,
-    SignInsService,
-    TokensService,
-    { provide: CallerAuthenticator, useClass: TokenAuthenticator },
+    ...SHARED,
+    AuthorizationServer,
+    ClientDocuments,
+    RecordsService,
+    { provide: CallerAuthenticator, useExisting: CredentialsService },
     { provide: APP_GUARD, useClass: RouteAccessGuard },
   ],
-  exports: [PasswordsService, SignInsService, TokensService, CallerAuthenticator],
+  exports: [...SHARED, CallerAuthenticator],
 })
 export class AuthModule {}

@@ -31,6 +31,10 @@ export class Game implements GameMetadata {
   @ForeignKey(() => Account, { onDelete: 'CASCADE' })
   ownerId!: string;
 
+  /** The credential that made it, if one did. */
+  @Column('uuid', { nullable: true })
+  createdWith!: string | null;
+
   @Column('text', { unique: true })
   slug!: string;
 

@@ -22,7 +22,7 @@ export class GamesService {
 
   /** With no slug, one is made from the title. */
   async create(
-    fields: GameMetadata & Pick<Game, 'ownerId' | 'status'>,
+    fields: GameMetadata & Pick<Game, 'ownerId' | 'createdWith' | 'status'>,
     slug?: string,
   ): Promise<Game> {
     assertPlayerRange(fields);
@@ -60,6 +60,10 @@ export class GamesService {
       await this.formerSlugs.upsert({ slug: game.slug, gameId: game.id }, ['slug']);
     }
     return { ...merged, ...stamps };
+  }
+
+  async transfer(ownerId: string, newOwnerId: string): Promise<void> {
+    await this.games.update({ ownerId }, { ownerId: newOwnerId });
   }
 
   findById(id: string): Promise<Game | null> {

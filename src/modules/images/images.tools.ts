@@ -26,10 +26,11 @@ export class ImagesTools {
     input: upload,
     output: imageOutput.extend({ gameId: z.string() }),
     access: 'write',
+    needsClaim: true,
     annotations: writes({ destructive: true, idempotent: true, public: true }),
     largeBody: true,
   })
   setGameImage({ imageBase64, gameId, slug }: z.output<typeof upload>, caller: Caller) {
-    return this.uploads.upload(caller.accountId, { gameId, slug }, imageBase64);
+    return this.uploads.upload(caller, { gameId, slug }, imageBase64);
   }
 }

@@ -34,7 +34,7 @@ export class SnapshotsService {
       gameId,
     );
     // Under the Game's lock, or the version could go live between the look and the insert.
-    const id = await this.ownership.change(ownerId, { gameId }, async () => {
+    const id = await this.ownership.change({ accountId: ownerId }, { gameId }, async () => {
       const version = await this.versions.find(gameId, play.versionId);
       if (!version || version.state === 'archived') return null;
       const stagedVersionId = version.state === 'staged' ? version.id : null;

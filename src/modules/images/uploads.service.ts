@@ -5,6 +5,7 @@ import { AppError } from '../../platform/errors.js';
 import { ActionLimits } from '../../platform/rate-limits/action-limits.js';
 import type { GameReference } from '../games/game-arguments.js';
 import { OwnershipService } from '../games/ownership.service.js';
+import type { Owner } from '../games/ownership.service.js';
 import { assertImageBytes } from './image-bytes.js';
 import { ImageQueueService } from './image-queue.service.js';
 import { ImagesService } from './images.service.js';
@@ -20,12 +21,12 @@ export class UploadsService {
   ) {}
 
   /** Gives the Game's image once this one is rendered, which is another if a later upload has won. */
-  async upload(ownerId: string, reference: GameReference, bytes: Buffer) {
-    const { id: gameId } = await this.ownership.changeable(ownerId, reference);
+  async upload(owner: Owner, reference: GameReference, bytes: Buffer) {
+    const { id: gameId } = await this.ownership.changeable(owner, reference);
     assertImageBytes(bytes, this.settings.LIMIT_IMAGE_BYTES);
     await this.limits.use(
       { subject: 'Image upload', limit: 'LIMIT_IMAGE_UPLOADS_PER_HOUR', window: 'hour' },
-      ownerId,
+      owner.accountId,
     );
     const id = await this.images.add({ gameId, source: 'upload', stagedVersionId: null }, bytes);
     await this.queue.add(id);

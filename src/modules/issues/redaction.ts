@@ -17,7 +17,7 @@ const atWordStart = ({ source, flags }: RegExp) =>
 const SECRET_SHAPES = [
   // To the end of the text, if the key was cut off.
   /()-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]{0,50}-----|$)/g,
-  /()miradock_mcp_[0-9a-f]{8,}/gi,
+  /()miradock_(?:mcp|claim)_[0-9a-f]{8,}/gi,
   // A test link, and a preview's document.
   /((?:[?&]|%3F|%26)test(?:=|%3D)|\/frame\/[0-9a-f-]{36}\/)[\w.-]{16,}/g,
   atWordStart(/()eyJ[\w-]{4,}\.[\w-]{2,}\.[\w-]*/g),

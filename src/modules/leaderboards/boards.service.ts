@@ -7,6 +7,7 @@ import { AppError } from '../../platform/errors.js';
 import { isStorable, quote } from '../../platform/text.js';
 import type { GameReference } from '../games/game-arguments.js';
 import { OwnershipService } from '../games/ownership.service.js';
+import type { Owner } from '../games/ownership.service.js';
 import { warningsAbout } from './board-warnings.js';
 import { Leaderboard } from './leaderboard.entity.js';
 import { EntriesService } from './scores/entries.service.js';
@@ -24,8 +25,8 @@ export class BoardsService {
     private readonly held: HeldScoresService,
   ) {}
 
-  replace(ownerId: string, reference: GameReference, boards: Board[]) {
-    return this.ownership.change(ownerId, reference, async ({ id: gameId }) => {
+  replace(owner: Owner, reference: GameReference, boards: Board[]) {
+    return this.ownership.change(owner, reference, async ({ id: gameId }) => {
       const before = await this.lockAll(gameId);
       const counts = await this.entries.countsOf(before.map(({ id }) => id));
       const changes = before.map((was) => ({

@@ -21,9 +21,10 @@ export class LeaderboardsTools {
       warnings: z.array(z.string()),
     }),
     access: 'write',
+    needsClaim: true,
     annotations: writes({ destructive: true, idempotent: true, public: true }),
   })
   setGameLeaderboards({ boards, ...reference }: z.output<typeof boardsChange>, caller: Caller) {
-    return this.boards.replace(caller.accountId, reference, boards);
+    return this.boards.replace(caller, reference, boards);
   }
 }

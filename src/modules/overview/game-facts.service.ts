@@ -10,7 +10,9 @@ import type { Switches } from '../store/skus/monetization.service.js';
 import type { SkuDefinition } from '../store/skus/sku-arguments.js';
 
 export interface GameFacts
-  extends GameMetadata, Pick<Game, 'id' | 'ownerId' | 'slug' | 'status' | 'accessMode'> {
+  extends
+    GameMetadata,
+    Pick<Game, 'id' | 'ownerId' | 'createdWith' | 'slug' | 'status' | 'accessMode'> {
   currentVersionId: string;
   sdkVersion: number;
   versionCount: number;
@@ -23,7 +25,8 @@ export interface GameFacts
 }
 
 const FACTS = `
-  SELECT g.id, owner_id AS "ownerId", slug, title, description, genre_tags AS "genreTags", status,
+  SELECT g.id, owner_id AS "ownerId", created_with AS "createdWith",
+    slug, title, description, genre_tags AS "genreTags", status,
     cover_image_url AS "coverImageUrl", orientation, min_players AS "minPlayers",
     max_players AS "maxPlayers", access_mode AS "accessMode",
     live.id AS "currentVersionId", live.sdk_version AS "sdkVersion",

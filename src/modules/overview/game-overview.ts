@@ -30,7 +30,7 @@ export const gameOverview = linksOutput.extend({
   staged: stagedOutput.nullable(),
   accessMode: z.enum(ACCESS_MODES),
   memberCount: z.number(),
-  review: z.record(z.unknown()).nullable(),
+  review: z.object({}).passthrough().nullable(),
 });
 
 export type GameOverview = z.output<typeof gameOverview>;

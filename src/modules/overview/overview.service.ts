@@ -26,8 +26,8 @@ export class OverviewService {
   ) {}
 
   async describe(caller: Caller, reference: GameReference): Promise<GameOverview> {
-    const game = await requireOwned(caller.accountId, reference, (key) => this.facts.find(key));
-    const { id, ownerId, staged, image, ...facts } = game;
+    const game = await requireOwned(caller, reference, (key) => this.facts.find(key));
+    const { id, ownerId, createdWith, staged, image, ...facts } = game;
     return {
       gameId: id,
       ...facts,
@@ -39,8 +39,8 @@ export class OverviewService {
     };
   }
 
-  async stats({ accountId }: Caller, reference: GameReference): Promise<GameStats> {
-    const { id: gameId } = await this.ownership.readable(accountId, reference);
+  async stats(caller: Caller, reference: GameReference): Promise<GameStats> {
+    const { id: gameId } = await this.ownership.readable(caller, reference);
     const { metrics, ...totals } = await this.plays.of(gameId);
     return {
       gameId,

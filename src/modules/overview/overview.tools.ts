@@ -33,6 +33,7 @@ export class OverviewTools {
     input: gameReference,
     output: gameStats,
     access: 'write',
+    needsClaim: true,
     annotations: READ_ONLY,
   })
   getGameStats(args: GameReference, caller: Caller) {

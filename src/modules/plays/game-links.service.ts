@@ -35,7 +35,7 @@ export const linksOutput = z.object({
 
 export const stagedOutput = z.object({
   hasHtml: z.boolean(),
-  metadata: z.record(z.unknown()),
+  metadata: z.object({}).passthrough().describe('The fields that are staged.'),
   updatedAt: z.string(),
   previewUrl: z.string(),
   testUrl,

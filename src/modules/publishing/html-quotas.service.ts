@@ -10,6 +10,7 @@ import { formatBytes } from '../../platform/text.js';
 import { AccountsService } from '../accounts/accounts.service.js';
 import { VersionsService } from '../versions/versions.service.js';
 import { HtmlWrite } from './html-write.entity.js';
+import { SandboxRulesService } from './sandbox-rules.service.js';
 
 /** The write budget and the storage quota. */
 @Injectable()
@@ -20,6 +21,7 @@ export class HtmlQuotasService {
     private readonly clock: Clock,
     private readonly accounts: AccountsService,
     private readonly versions: VersionsService,
+    private readonly sandboxRules: SandboxRulesService,
   ) {}
 
   /**
@@ -28,10 +30,18 @@ export class HtmlQuotasService {
    */
   charge<Result>(accountId: string, write: () => Promise<Result>): Promise<Result> {
     return this.database.transaction(async () => {
-      await this.accounts.lock(accountId);
+      const account = await this.accounts.lock(accountId);
+      if (!account) {
+        throw new AppError(
+          'validation_error',
+          'The account was claimed or deleted during this call, so nothing was saved. Call again.',
+        );
+      }
       await this.assertBudgetLeft(accountId);
       const result = await write();
-      await this.assertStorageFits(accountId);
+      const usage = await this.versions.usageOf(accountId);
+      if (account.isSandbox) this.sandboxRules.assertFits(usage);
+      this.assertStorageFits(usage.bytes);
       await this.writes.insert({ accountId, writtenAt: this.clock.now() });
       return result;
     });
@@ -68,9 +78,8 @@ export class HtmlQuotasService {
     return blocking && { window, limit, resetAt: new Date(blocking.writtenAt.getTime() + span) };
   }
 
-  private async assertStorageFits(accountId: string): Promise<void> {
+  private assertStorageFits(needed: number): void {
     const limit = this.settings.LIMIT_STORAGE_BYTES;
-    const needed = await this.versions.bytesStoredBy(accountId);
     if (needed <= limit) return;
     throw new AppError(
       'storage_limit_exceeded',

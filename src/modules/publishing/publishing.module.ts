@@ -8,9 +8,10 @@ import { VersionsModule } from '../versions/versions.module.js';
 import { HtmlQuotasService } from './html-quotas.service.js';
 import { PublishingService } from './publishing.service.js';
 import { PublishingTools } from './publishing.tools.js';
+import { SandboxRulesService } from './sandbox-rules.service.js';
 
 @Module({
   imports: [AccountsModule, GameSdkModule, GamesModule, ImagesModule, PlaysModule, VersionsModule],
-  providers: [HtmlQuotasService, PublishingService, PublishingTools],
+  providers: [HtmlQuotasService, PublishingService, PublishingTools, SandboxRulesService],
 })
 export class PublishingModule {}

@@ -7,12 +7,14 @@ import { DEFAULT_METADATA } from '../games/game-metadata.js';
 import type { Game } from '../games/game.entity.js';
 import { GamesService } from '../games/games.service.js';
 import { OwnershipService } from '../games/ownership.service.js';
+import type { Owner } from '../games/ownership.service.js';
 import { ImagesService } from '../images/images.service.js';
 import { StagedChangesService } from '../versions/staged-changes.service.js';
 import type { Staged } from '../versions/staged-changes.service.js';
 import { VersionsService } from '../versions/versions.service.js';
 import { HtmlQuotasService } from './html-quotas.service.js';
 import type { GameUpdate, NewGame } from './publishing-arguments.js';
+import { SandboxRulesService } from './sandbox-rules.service.js';
 import { planUpdate, stagedWouldReplace } from './update-plan.js';
 import type { UpdatePlan } from './update-plan.js';
 
@@ -34,6 +36,7 @@ export class PublishingService {
   constructor(
     private readonly validHtml: ValidHtmlService,
     private readonly quotas: HtmlQuotasService,
+    private readonly sandboxRules: SandboxRulesService,
     private readonly ownership: OwnershipService,
     private readonly games: GamesService,
     private readonly versions: VersionsService,
@@ -41,12 +44,19 @@ export class PublishingService {
     private readonly images: ImagesService,
   ) {}
 
-  async create(ownerId: string, { html, slug, publish, ...metadata }: NewGame): Promise<Outcome> {
-    const { sanitized, report } = await this.checkNewHtml(ownerId, html);
-    return this.quotas.charge(ownerId, async () => {
-      const status = publish ? 'published' : 'draft';
+  async create(owner: Owner, { html, slug, publish, ...metadata }: NewGame): Promise<Outcome> {
+    const status = publish ? 'published' : 'draft';
+    this.sandboxRules.assertMayUse(status, owner);
+    const { sanitized, report } = await this.checkNewHtml(owner, html);
+    return this.quotas.charge(owner.accountId, async () => {
       const game = await this.games.create(
-        { ...DEFAULT_METADATA, ...metadata, ownerId, status },
+        {
+          ...DEFAULT_METADATA,
+          ...metadata,
+          ownerId: owner.accountId,
+          createdWith: owner.credentialId ?? null,
+          status,
+        },
         slug,
       );
       const version = await this.versions.add(game.id, 'live', sanitized);
@@ -54,30 +64,31 @@ export class PublishingService {
     });
   }
 
-  async update(ownerId: string, update: GameUpdate): Promise<Outcome> {
+  async update(owner: Owner, update: GameUpdate): Promise<Outcome> {
     const current = await this.ownership.changeable(
-      ownerId,
+      owner,
       update.gameId ? { gameId: update.gameId } : { slug: update.slug },
     );
     const plan = planUpdate(update, current);
+    this.sandboxRules.assertMayUse(plan.placement.status, owner);
     const apply = (validation: ValidationReport, html?: Buffer) =>
-      this.ownership.change(ownerId, { gameId: current.id }, async (game) => ({
+      this.ownership.change(owner, { gameId: current.id }, async (game) => ({
         ...(await (plan.stage ? this.stage(game, plan, html) : this.changeLive(game, plan, html))),
         liveVersionId: (await this.versions.live(game.id)).id,
         validation,
       }));
 
     if (update.html === undefined) return apply(await this.checkStoredHtml(current, plan.stage));
-    const { sanitized, report } = await this.checkNewHtml(ownerId, update.html);
-    return this.quotas.charge(ownerId, () => apply(report, sanitized));
+    const { sanitized, report } = await this.checkNewHtml(owner, update.html);
+    return this.quotas.charge(owner.accountId, () => apply(report, sanitized));
   }
 
-  async publishStaged(ownerId: string, reference: GameReference): Promise<Outcome> {
-    const current = await this.ownership.changeable(ownerId, reference);
+  async publishStaged(owner: Owner, reference: GameReference): Promise<Outcome> {
+    const current = await this.ownership.changeable(owner, reference);
     await this.requireStaged(current);
     // HTML staged between here and the lock has just passed the same check in its own call.
     const validation = await this.checkStoredHtml(current, true);
-    return this.ownership.change(ownerId, { gameId: current.id }, async (locked) => {
+    return this.ownership.change(owner, { gameId: current.id }, async (locked) => {
       const { metadata, version } = await this.requireStaged(locked);
       const game = await this.games.update(locked, metadata);
       if (version) {
@@ -95,8 +106,8 @@ export class PublishingService {
     });
   }
 
-  discardStaged(ownerId: string, reference: GameReference): Promise<Game> {
-    return this.ownership.change(ownerId, reference, async (game) => {
+  discardStaged(owner: Owner, reference: GameReference): Promise<Game> {
+    return this.ownership.change(owner, reference, async (game) => {
       await this.requireStaged(game);
       await this.stagedChanges.clear(game.id);
       return game;
@@ -114,9 +125,9 @@ export class PublishingService {
     return { game, warnings: staged ? [stagedWouldReplace(staged)] : [] };
   }
 
-  private async checkNewHtml(ownerId: string, html: string) {
+  private async checkNewHtml(owner: Owner, html: string) {
     // Checked again under the lock; this only spares the validator a call that cannot succeed.
-    await this.quotas.assertBudgetLeft(ownerId);
+    await this.quotas.assertBudgetLeft(owner.accountId);
     return this.validHtml.require(html);
   }
 

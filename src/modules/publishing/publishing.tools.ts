@@ -37,7 +37,7 @@ export class PublishingTools {
     largeBody: true,
   })
   async publishGame(args: NewGame, caller: Caller) {
-    const outcome = await this.publishing.create(caller.accountId, args);
+    const outcome = await this.publishing.create(caller, args);
     return { ...this.describe(outcome, caller), validation: outcome.validation };
   }
 
@@ -53,7 +53,7 @@ export class PublishingTools {
     largeBody: true,
   })
   async updateGame(args: GameUpdate, caller: Caller) {
-    const outcome = await this.publishing.update(caller.accountId, args);
+    const outcome = await this.publishing.update(caller, args);
     const result = { ...this.describe(outcome, caller), validation: outcome.validation };
     if (!outcome.staged) return result;
     const staged = this.links.forStaged(
@@ -76,7 +76,7 @@ export class PublishingTools {
     annotations: writes({ destructive: true, idempotent: true, public: true }),
   })
   async publishStaged(args: GameReference, caller: Caller) {
-    const outcome = await this.publishing.publishStaged(caller.accountId, args);
+    const outcome = await this.publishing.publishStaged(caller, args);
     return { ...this.describe(outcome, caller), published: true };
   }
 
@@ -91,7 +91,7 @@ export class PublishingTools {
     annotations: writes({ destructive: true, idempotent: true, public: false }),
   })
   async discardStaged(args: GameReference, caller: Caller) {
-    const game = await this.publishing.discardStaged(caller.accountId, args);
+    const game = await this.publishing.discardStaged(caller, args);
     return { gameId: game.id, slug: game.slug, discarded: true };
   }
 

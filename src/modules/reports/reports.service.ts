@@ -7,6 +7,7 @@ import { AppError } from '../../platform/errors.js';
 import { toStorable } from '../../platform/text.js';
 import type { GameReference } from '../games/game-arguments.js';
 import { OwnershipService } from '../games/ownership.service.js';
+import type { Owner } from '../games/ownership.service.js';
 import type { Play } from '../plays/admission/play.js';
 import { VersionsService } from '../versions/versions.service.js';
 import { Report } from './report.entity.js';
@@ -63,11 +64,11 @@ export class ReportsService {
 
   /** Newest first, with nothing that tells who reported. */
   async listForCreator(
-    ownerId: string,
+    owner: Owner,
     reference: GameReference,
     filter: { status?: ReportStatus; limit: number },
   ) {
-    const game = await this.ownership.readable(ownerId, reference);
+    const game = await this.ownership.readable(owner, reference);
     const live = await this.versions.live(game.id);
     const [reports, total] = await this.reports.findAndCount({
       where: { gameId: game.id, ...(filter.status && { status: filter.status }) },
@@ -93,7 +94,7 @@ export class ReportsService {
   }
 
   /** A note that is left out is kept, and a blank one is removed. */
-  async review(ownerId: string, reportId: string, status: ReportStatus, note: string | undefined) {
+  async review(owner: Owner, reportId: string, status: ReportStatus, note: string | undefined) {
     const report = await this.reports.findOneBy({ id: reportId });
     if (!report) {
       throw new AppError(
@@ -101,7 +102,7 @@ export class ReportsService {
         `No report has the id ${reportId}. Take a reportId from get_game_reports.`,
       );
     }
-    await this.ownership.changeable(ownerId, { gameId: report.gameId });
+    await this.ownership.changeable(owner, { gameId: report.gameId });
     const changes = { status, ...(note !== undefined && { creatorNote: note.trim() || null }) };
     await this.reports.update(reportId, changes);
     return { reportId, gameId: report.gameId, creatorNote: report.creatorNote, ...changes };

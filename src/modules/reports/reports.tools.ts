@@ -68,7 +68,7 @@ export class ReportsTools {
     { status, limit = DEFAULT_LIMIT, ...reference }: z.output<typeof reportFilter>,
     caller: Caller,
   ) {
-    const { game, ...found } = await this.reports.listForCreator(caller.accountId, reference, {
+    const { game, ...found } = await this.reports.listForCreator(caller, reference, {
       status,
       limit,
     });
@@ -91,6 +91,6 @@ export class ReportsTools {
     { reportId, status, creatorNote }: z.output<typeof reportReview>,
     caller: Caller,
   ) {
-    return this.reports.review(caller.accountId, reportId, status, creatorNote);
+    return this.reports.review(caller, reportId, status, creatorNote);
   }
 }

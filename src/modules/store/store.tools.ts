@@ -23,10 +23,11 @@ export class StoreTools {
     input: skusChange,
     output: result.extend({ skus: z.array(skuDefinition.extend({ id: z.string() })) }),
     access: 'write',
+    needsClaim: true,
     annotations: writes({ destructive: true, idempotent: true, public: true }),
   })
   setGameSkus({ skus, ...reference }: z.output<typeof skusChange>, caller: Caller) {
-    return this.skus.replace(caller.accountId, reference, skus);
+    return this.skus.replace(caller, reference, skus);
   }
 
   @McpTool({
@@ -37,12 +38,13 @@ export class StoreTools {
     input: monetizationChange,
     output: result.extend({ donations: z.boolean(), shop: z.boolean() }),
     access: 'write',
+    needsClaim: true,
     annotations: writes({ destructive: false, idempotent: true, public: true }),
   })
   setGameMonetization(
     { donations, shop, ...reference }: z.output<typeof monetizationChange>,
     caller: Caller,
   ) {
-    return this.monetization.set(caller.accountId, reference, { donations, shop });
+    return this.monetization.set(caller, reference, { donations, shop });
   }
 }

@@ -6,6 +6,8 @@ import { Database } from '../../platform/database/database.js';
 import { SDK_VERSION } from '../game-sdk/sdk-members.js';
 import { Version } from './version.entity.js';
 
+export type Usage = Record<'games' | 'versions' | 'bytes', number>;
+
 /** The methods that write expect the Game's lock to be held. */
 @Injectable()
 export class VersionsService {
@@ -70,8 +72,13 @@ export class VersionsService {
     return html as Buffer;
   }
 
-  async bytesStoredBy(ownerId: string): Promise<number> {
-    return (await this.versions.sum('byteSize', { game: { ownerId } })) ?? 0;
+  async usageOf(ownerId: string): Promise<Usage> {
+    const [usage] = await this.database.query<Usage>(
+      `SELECT count(DISTINCT game_id)::int AS games, count(*)::int AS versions, coalesce(sum(byte_size), 0)::float8 AS bytes
+       FROM versions JOIN games ON games.id = game_id WHERE owner_id = $1`,
+      [ownerId],
+    );
+    return usage as Usage;
   }
 
   private async archiveLive(gameId: string): Promise<void> {

@@ -23,14 +23,26 @@ export function Switch(): PropertyDecorator {
   );
 }
 
+const itemsOf = (text: string) =>
+  text
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+
+export function OriginList(): PropertyDecorator {
+  return applyDecorators(
+    fromText((text) => itemsOf(text).map((origin) => origin.replace(/\/$/, ''))),
+    Matches(/^(\*|[a-z][a-z0-9+.-]*:\/\/[^/?#*]+)$/, {
+      each: true,
+      message:
+        '$property must be *, or origins with commas between them, such as https://app.example.com',
+    }),
+  );
+}
+
 export function HostList(): PropertyDecorator {
   return applyDecorators(
-    fromText((text) =>
-      text
-        .toLowerCase()
-        .split(/[\s,]+/)
-        .filter(Boolean),
-    ),
+    fromText(itemsOf),
     Matches(/^[a-z0-9-]+(\.[a-z0-9-]+)*(:\d+)?$/, {
       each: true,
       message: '$property must be host names with commas between them, such as unpkg.com,esm.sh',

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { IsIn, IsString } from 'class-validator';
-import { HostList, Satisfies, Switch, WholeNumber } from './setting-kinds.js';
+import { HostList, OriginList, Satisfies, Switch, WholeNumber } from './setting-kinds.js';
 
 const MIB = 1024 * 1024;
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
@@ -52,6 +52,12 @@ export class Settings {
 
   @Switch()
   SIGNUP = true;
+
+  @Switch()
+  ANONYMOUS_SANDBOXES = true;
+
+  @OriginList()
+  MCP_ALLOWED_ORIGINS: string[] = [];
 
   @HostList()
   GAME_CDN_HOSTS = [
@@ -176,6 +182,53 @@ export class Settings {
 
   @WholeNumber(1)
   LIMIT_EARNINGS_REQUESTS_PER_MINUTE = 30;
+
+  @WholeNumber(1)
+  LIMIT_OAUTH_REQUESTS_PER_MINUTE = 600;
+
+  @WholeNumber(1)
+  LIMIT_OAUTH_CLIENTS_PER_HOUR = 100;
+
+  @WholeNumber(1)
+  LIMIT_ACCESS_TOKEN_SECONDS = 3600;
+
+  @WholeNumber(1)
+  LIMIT_REFRESH_TOKEN_DAYS = 90;
+
+  @WholeNumber(0)
+  LIMIT_REFRESH_GRACE_SECONDS = 10;
+
+  @WholeNumber(1)
+  LIMIT_SANDBOXES_PER_HOUR = 10;
+
+  @WholeNumber(1)
+  LIMIT_SANDBOX_DAYS = 7;
+
+  @WholeNumber(1)
+  LIMIT_SANDBOX_GAMES = 3;
+
+  @WholeNumber(1)
+  LIMIT_SANDBOX_VERSIONS = 25;
+
+  @WholeNumber(1)
+  LIMIT_SANDBOX_BYTES = 10 * MIB;
+
+  @WholeNumber(1)
+  LIMIT_SANDBOX_WRITES_PER_MINUTE = 60;
+
+  @WholeNumber(1)
+  LIMIT_CLAIM_CODE_SECONDS = 600;
+
+  @WholeNumber(1)
+  LIMIT_CLAIM_CODES_PER_HOUR = 20;
+
+  get mcpUrl(): string {
+    return `${this.PUBLIC_URL}/mcp`;
+  }
+
+  get claimUrl(): string {
+    return `${this.PUBLIC_URL}/agent/auth/claim`;
+  }
 
   get takesPayments(): boolean {
     return this.STRIPE_SECRET_KEY !== undefined;

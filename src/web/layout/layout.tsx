@@ -54,7 +54,7 @@ function AccountLinks({ account }: { account: Account }) {
         <bdi>{account.displayName}</bdi>
       </button>
       <div id="account-menu" class="menu" popover="auto">
-        <a href="/app/mcp">Tokens</a>
+        <a href="/app/mcp">Agents</a>
         <a href="/app/earnings">Earnings</a>
         <a href="/app/purchases">Purchases</a>
         <form method="post" action="/logout">

@@ -19,6 +19,8 @@ export function sendPage(
   page: VNode,
   headers: Record<string, string> = {},
 ): void {
+  // Nest's default for a POST.
+  if (reply.statusCode === 201) reply.status(200);
   void reply
     .headers({
       'content-type': 'text/html; charset=utf-8',

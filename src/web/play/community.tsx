@@ -6,10 +6,10 @@ import { Icon } from './icons.js';
 export function Reactions() {
   return (
     <div class="play-actions">
-      <button id="play-like" type="button" class="button play-quiet" aria-pressed="false">
+      <button id="play-like" type="button" class="button quiet" aria-pressed="false">
         <Icon name="heart" /> Like <span id="play-like-count" />
       </button>
-      <button id="play-report-open" type="button" class="button play-quiet">
+      <button id="play-report-open" type="button" class="button quiet">
         <Icon name="flag" /> Report
       </button>
     </div>

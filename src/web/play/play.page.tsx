@@ -40,7 +40,7 @@ function Head({ admission: { game, preview }, playUrl, coverUrl }: Props) {
 
 export function PlayPage(props: Props) {
   const { admission, account, here, saveLimitBytes } = props;
-  const { game, creatorName, preview, player, documentPath, ticket } = admission;
+  const { game, owner, preview, player, documentPath, ticket } = admission;
   const { id: gameId, title, orientation } = game;
   const config: PlayConfig = {
     gameId,
@@ -76,7 +76,7 @@ export function PlayPage(props: Props) {
               <bdi>{title}</bdi>
             </h1>
             <p>
-              by <bdi>{creatorName}</bdi>
+              by <bdi>{owner.displayName}</bdi>
             </p>
           </div>
           <Controls />

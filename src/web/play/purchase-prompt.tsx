@@ -17,7 +17,7 @@ export function PurchasePrompt() {
         <p id="play-purchase-text" class="play-purchase-text" dir="auto" aria-live="polite" />
         <div id="play-purchase-choices" class="play-actions" />
         <p id="play-purchase-problem" class="play-problem" role="alert" />
-        <button id="play-purchase-cancel" type="button" class="button play-quiet">
+        <button id="play-purchase-cancel" type="button" class="button quiet">
           Cancel
         </button>
       </div>

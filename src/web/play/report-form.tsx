@@ -51,7 +51,7 @@ export function ReportForm() {
           <button id="play-report-send" class="button">
             Send report
           </button>
-          <button id="play-report-cancel" type="button" class="button play-quiet">
+          <button id="play-report-cancel" type="button" class="button quiet">
             Cancel
           </button>
         </div>

@@ -56,7 +56,7 @@ export function Stage({ orientation, here }: StageProps) {
           <a class="button" href={withNext('/login', here)}>
             Sign in
           </a>
-          <button id="play-stay-guest" type="button" class="button play-quiet">
+          <button id="play-stay-guest" type="button" class="button quiet">
             Stay a guest
           </button>
         </div>

@@ -32,4 +32,12 @@ export class McpToken {
 
   @Column('timestamptz', { nullable: true })
   lastUsedAt!: Date | null;
+
+  /** Set only while it belongs to an unclaimed sandbox. */
+  @Column('timestamptz', { nullable: true })
+  expiresAt!: Date | null;
+
+  /** Whether it reaches only the Games that it created. */
+  @Column('boolean', { default: false })
+  isConfined!: boolean;
 }

@@ -21,7 +21,7 @@ export class TokensService {
   ) {}
 
   /** Returns the token itself, which is not stored and cannot be shown again. */
-  create(accountId: string, kind: TokenKind, name: string): Promise<string> {
+  create(accountId: string, kind: TokenKind, name: string, expiresAt?: Date): Promise<string> {
     return this.database.transaction(async () => {
       await this.accounts.lock(accountId);
       const limit = this.settings.LIMIT_TOKENS_PER_ACCOUNT;
@@ -40,6 +40,7 @@ export class TokensService {
         secretHash: hashSecret(token),
         ending: token.slice(-4),
         createdAt: this.clock.now(),
+        expiresAt,
       });
       return token;
     });
@@ -53,8 +54,9 @@ export class TokensService {
     await this.tokens.delete({ id, accountId });
   }
 
-  exists(id: string): Promise<boolean> {
-    return this.tokens.existsBy({ id });
+  /** Makes a sandbox's token a lasting one of the account that claims it. */
+  async transfer(sandboxId: string, accountId: string, isConfined: boolean): Promise<void> {
+    await this.tokens.update({ accountId: sandboxId }, { accountId, isConfined, expiresAt: null });
   }
 
   private get tokens() {

@@ -25,7 +25,6 @@ export interface PageRequest {
 
 /** All that a play page needs. In a staged preview, `game` has the staged metadata laid over it. */
 export interface Admission extends Play {
-  creatorName: string;
   documentPath: string;
   /** What the page shows to the player API. */
   ticket: string;
@@ -76,8 +75,7 @@ export class AdmissionService {
     const player = this.playerIds.playerOf(game.id, account);
     const expiresAt = this.clock.fromNow(7 * DAY);
     return this.admit(
-      { game: { ...game, ...change?.metadata }, versionId, preview, player, account },
-      owner,
+      { game: { ...game, ...change?.metadata }, owner, versionId, preview, player, account },
       expiresAt,
     );
   }
@@ -99,22 +97,19 @@ export class AdmissionService {
     };
     const shown = { ...game, ...(isStillStaged && change?.metadata) };
     return this.admit(
-      { ...tester, game: shown, versionId, player },
-      owner,
+      { ...tester, game: shown, owner, versionId, player },
       new Date(grant.expiresAt),
     );
   }
 
   private admit(
     visit: Omit<Play, 'id' | 'openedAt'> & { credentialId?: string },
-    owner: Account,
     expiresAt: Date,
   ): Admission {
     const { credentialId, ...rest } = visit;
     const play = { ...rest, id: randomUUID(), openedAt: this.clock.now() };
     return {
       ...play,
-      creatorName: owner.displayName,
       documentPath: this.passes.pathFor(play, credentialId, expiresAt),
       ticket: this.tickets.issue(play, credentialId, expiresAt),
     };

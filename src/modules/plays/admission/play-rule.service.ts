@@ -3,7 +3,7 @@ import { AppError } from '../../../platform/errors.js';
 import { AccessService } from '../../access/access.service.js';
 import type { Account } from '../../accounts/account.entity.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
-import { TokensService } from '../../auth/tokens/tokens.service.js';
+import { CredentialsService } from '../../auth/credentials.service.js';
 import type { Game } from '../../games/game.entity.js';
 import { PaywallService } from '../../store/paywall.service.js';
 import type { Preview } from './play.js';
@@ -33,7 +33,7 @@ export const deadLink = () =>
 export class PlayRuleService {
   constructor(
     private readonly accounts: AccountsService,
-    private readonly tokens: TokensService,
+    private readonly credentials: CredentialsService,
     private readonly access: AccessService,
     private readonly paywall: PaywallService,
   ) {}
@@ -44,7 +44,7 @@ export class PlayRuleService {
 
     const { account, preview, credentialId } = visitor;
     if (preview === 'test') {
-      if (!credentialId || !(await this.tokens.exists(credentialId))) throw deadLink();
+      if (!credentialId || !(await this.credentials.exists(credentialId))) throw deadLink();
     } else if (preview) {
       if (account?.id !== owner.id) throw noSuchGame();
     } else {

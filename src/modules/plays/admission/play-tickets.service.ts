@@ -26,7 +26,7 @@ export class PlayTicketsService {
   ) {}
 
   issue(
-    { game, account, openedAt, ...play }: Play,
+    { game, owner, account, openedAt, ...play }: Play,
     credentialId: string | undefined,
     expiresAt: Date,
   ): string {
@@ -52,12 +52,12 @@ export class PlayTicketsService {
     }
     const { gameId, accountId, credentialId, openedAt, ...play } = ticket;
     const account = accountId ? signedIn : null;
-    const { game } = await this.rule.enforce(await this.games.findById(gameId), {
+    const { game, owner } = await this.rule.enforce(await this.games.findById(gameId), {
       account,
       preview: play.preview,
       credentialId,
     });
-    return { ...play, game, account, openedAt: new Date(openedAt) };
+    return { ...play, game, owner, account, openedAt: new Date(openedAt) };
   }
 
   /** Reads a guest's ticket for the same Game as `play`, to carry their play over after sign-in. */

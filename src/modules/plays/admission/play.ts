@@ -16,6 +16,7 @@ export interface Player {
 export interface Play {
   id: string;
   game: Game;
+  owner: Account;
   versionId: string;
   preview: Preview | null;
   player: Player;
@@ -24,7 +25,7 @@ export interface Play {
   openedAt: Date;
 }
 
-/** Whether the Game's own Creator is playing, in person or through a test link. */
-export function isCreators({ game, account, preview }: Play): boolean {
-  return preview === 'test' || account?.id === game.ownerId;
+/** Whether the Game's own Creator is playing, in person or through a test link. A sandbox has none yet. */
+export function isCreators({ owner, account, preview }: Play): boolean {
+  return preview === 'test' ? !owner.isSandbox : account?.id === owner.id;
 }

@@ -5,6 +5,7 @@ import { AppError } from '../../../platform/errors.js';
 import type { GameReference } from '../../games/game-arguments.js';
 import type { Game } from '../../games/game.entity.js';
 import { OwnershipService } from '../../games/ownership.service.js';
+import type { Owner } from '../../games/ownership.service.js';
 import { PayoutAccountsService } from '../payouts/payout-accounts.service.js';
 import { Monetization } from './monetization.entity.js';
 import type { SkuKind } from './sku.entity.js';
@@ -29,13 +30,13 @@ export class MonetizationService {
   ) {}
 
   async set(
-    ownerId: string,
+    owner: Owner,
     reference: GameReference,
     change: { donations: boolean; shop?: boolean },
   ) {
-    const { id: gameId } = await this.ownership.changeable(ownerId, reference);
-    if (change.donations || change.shop) await this.assertCanSell(ownerId);
-    return this.ownership.change(ownerId, { gameId }, async () => {
+    const { id: gameId } = await this.ownership.changeable(owner, reference);
+    if (change.donations || change.shop) await this.assertCanSell(owner.accountId);
+    return this.ownership.change(owner, { gameId }, async () => {
       const shop = change.shop ?? (await this.stored(gameId)).shop;
       const row = { gameId, donations: change.donations, shop };
       await this.database.repository(Monetization).upsert(row, ['gameId']);

@@ -6,6 +6,7 @@ import { AppError } from '../../../platform/errors.js';
 import { isStorable, quote } from '../../../platform/text.js';
 import type { GameReference } from '../../games/game-arguments.js';
 import { OwnershipService } from '../../games/ownership.service.js';
+import type { Owner } from '../../games/ownership.service.js';
 import { Purchase } from '../ledger/purchase.entity.js';
 import { formatCents, LARGEST_CHARGE_CENTS } from '../money.js';
 import type { SkuDefinition } from './sku-arguments.js';
@@ -20,8 +21,8 @@ export class SkusService {
     private readonly ownership: OwnershipService,
   ) {}
 
-  replace(ownerId: string, reference: GameReference, definitions: SkuDefinition[]) {
-    return this.ownership.change(ownerId, reference, async ({ id: gameId }) => {
+  replace(owner: Owner, reference: GameReference, definitions: SkuDefinition[]) {
+    return this.ownership.change(owner, reference, async ({ id: gameId }) => {
       // This also locks them, so a checkout that has begun is in the ledger before the check below.
       await this.skus.update({ gameId, state: 'active' }, { state: 'inactive' });
       const stored = await this.skus.findBy({ gameId });

@@ -6,6 +6,7 @@ import { Images1798200004000 } from './1798200004000-images.js';
 import { Saves1798200005000 } from './1798200005000-saves.js';
 import { ReportsAndIssues1798200006000 } from './1798200006000-reports-and-issues.js';
 import { Store1798200007000 } from './1798200007000-store.js';
+import { OauthAndSandboxes1798200008000 } from './1798200008000-oauth-and-sandboxes.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -17,4 +18,5 @@ export const MIGRATIONS = [
   Saves1798200005000,
   ReportsAndIssues1798200006000,
   Store1798200007000,
+  OauthAndSandboxes1798200008000,
 ];

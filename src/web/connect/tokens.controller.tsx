@@ -2,6 +2,7 @@ import { Body, Controller, Get, Param, ParseUUIDPipe, Post, Redirect, Res } from
 import type { FastifyReply } from 'fastify';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
+import { ConnectionsService } from '../../modules/auth/oauth/connections.service.js';
 import { TokensService } from '../../modules/auth/tokens/tokens.service.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
@@ -15,6 +16,7 @@ export class TokensController {
   constructor(
     private readonly settings: Settings,
     private readonly tokens: TokensService,
+    private readonly connections: ConnectionsService,
   ) {}
 
   @Get()
@@ -45,6 +47,15 @@ export class TokensController {
     return this.tokens.revoke(account.id, id);
   }
 
+  @Post('mcp/:id/disconnect')
+  @Redirect('/app/mcp', 303)
+  disconnect(
+    @CurrentAccount() account: Account,
+    @Param('id', ParseUUIDPipe) id: string,
+  ): Promise<void> {
+    return this.connections.revoke(account.id, id);
+  }
+
   private async show(reply: FastifyReply, account: Account, created?: string): Promise<void> {
     const tokens = await this.tokens.list(account.id);
     sendPage(
@@ -53,6 +64,7 @@ export class TokensController {
         account={account}
         publicUrl={this.settings.PUBLIC_URL}
         tokens={tokens}
+        connections={await this.connections.list(account.id)}
         created={created}
       />,
     );

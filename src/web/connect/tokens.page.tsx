@@ -1,4 +1,5 @@
 import type { Account } from '../../modules/accounts/account.entity.js';
+import type { Connection } from '../../modules/auth/oauth/connection.entity.js';
 import { connectCommand } from '../../modules/auth/tokens/connect-command.js';
 import type { McpToken } from '../../modules/auth/tokens/mcp-token.entity.js';
 import { Layout } from '../layout/layout.js';
@@ -9,19 +10,27 @@ interface Props {
   account: Account;
   publicUrl: string;
   tokens: McpToken[];
+  connections: Connection[];
   created?: string;
 }
 
-export function TokensPage({ account, publicUrl, tokens, created }: Props) {
+export function TokensPage({ account, publicUrl, tokens, connections, created }: Props) {
   return (
-    <Layout title="MCP tokens" account={account}>
+    <Layout title="Agents" account={account}>
       <main class="page stack">
-        <h1>MCP tokens</h1>
-        <p>
-          A token lets an agent act as you at <code>{publicUrl}/mcp</code>. Give each agent its own,
-          so that you can revoke one and keep the rest.
-        </p>
+        <h1>Agents</h1>
         {created && <NewToken publicUrl={publicUrl} token={created} />}
+        <h2>Connected apps</h2>
+        <p>
+          Add <code>{publicUrl}/mcp</code> to your MCP client, and it will send you here to approve
+          it.
+        </p>
+        {connections.length > 0 && <ul class="card rows">{connections.map(ConnectionRow)}</ul>}
+        <h2>Tokens</h2>
+        <p>
+          For a client or a script that cannot open a browser. Give each its own, so that you can
+          revoke one and keep the rest.
+        </p>
         <form class="card fields" method="post" action="/app/mcp">
           <label>
             Name
@@ -36,12 +45,7 @@ export function TokensPage({ account, publicUrl, tokens, created }: Props) {
           </label>
           <button class="button">Create token</button>
         </form>
-        <h2>Your tokens</h2>
-        {tokens.length === 0 ? (
-          <p class="muted">You have none yet. Create one above to connect an agent.</p>
-        ) : (
-          <ul class="card rows">{tokens.map(TokenRow)}</ul>
-        )}
+        {tokens.length > 0 && <ul class="card rows">{tokens.map(TokenRow)}</ul>}
       </main>
     </Layout>
   );
@@ -61,14 +65,43 @@ function NewToken({ publicUrl, token }: { publicUrl: string; token: string }) {
   );
 }
 
-function TokenRow({ id, name, kind, ending, createdAt, lastUsedAt }: McpToken) {
+function TokenRow({ id, name, kind, ending, isConfined, ...times }: McpToken) {
+  const access = isConfined ? 'write, its own Games only' : kind;
+  return (
+    <CredentialRow
+      {...times}
+      name={name}
+      access={access}
+      mark={`…${ending}`}
+      action={`${id}/revoke`}
+    />
+  );
+}
+
+function ConnectionRow({ id, clientName, destination, canWrite, ...times }: Connection) {
+  const access = canWrite ? 'write' : 'read';
+  return (
+    <CredentialRow
+      {...times}
+      name={clientName}
+      access={access}
+      mark={destination}
+      action={`${id}/disconnect`}
+    />
+  );
+}
+
+type RowProps = Record<'name' | 'access' | 'mark' | 'action', string> &
+  Pick<McpToken, 'createdAt' | 'lastUsedAt'>;
+
+function CredentialRow({ name, access, mark, action, createdAt, lastUsedAt }: RowProps) {
   return (
     <li>
       <div>
         <strong>
           <bdi>{name}</bdi>
         </strong>{' '}
-        <span class="badge">{kind}</span> <code>…{ending}</code>
+        <span class="badge">{access}</span> <code>{mark}</code>
         <small>
           Created <Time at={createdAt} /> ·{' '}
           {lastUsedAt ? (
@@ -80,7 +113,7 @@ function TokenRow({ id, name, kind, ending, createdAt, lastUsedAt }: McpToken) {
           )}
         </small>
       </div>
-      <form method="post" action={`/app/mcp/${id}/revoke`}>
+      <form method="post" action={`/app/mcp/${action}`}>
         <button class="button danger" aria-label={`Revoke ${name}`}>
           Revoke
         </button>

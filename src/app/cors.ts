@@ -1,0 +1,19 @@
+import type { FastifyRequest } from 'fastify';
+import type { Settings } from '../platform/config/settings.js';
+
+/** None of these reads a cookie, so another site's page learns nothing that it could not ask for itself. */
+const OPEN_TO_READ = /^\/(\.well-known\/.*|auth\.md|llms(-full)?\.txt)$/;
+const OPEN_TO_POST = /^\/(oauth\/(token|register|revoke)|agent\/auth(\/claim)?)\/?$/;
+
+/** Which pages on other origins may read the answer to a request. */
+export function corsFor({ url, method }: FastifyRequest, settings: Settings) {
+  const [path = ''] = url.split('?');
+  const isOpen = OPEN_TO_READ.test(path) || (method !== 'GET' && OPEN_TO_POST.test(path));
+  const listed = settings.MCP_ALLOWED_ORIGINS.includes('*') ? '*' : settings.MCP_ALLOWED_ORIGINS;
+  return {
+    origin: isOpen ? '*' : /^\/mcp\/?$/.test(path) && listed.length > 0 && listed,
+    methods: ['GET', 'POST', 'DELETE'],
+    exposedHeaders: ['WWW-Authenticate', 'Retry-After'],
+    maxAge: 7200,
+  };
+}

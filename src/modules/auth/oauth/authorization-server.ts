@@ -1,0 +1,78 @@
+import { stringify } from 'node:querystring';
+import type { ParsedUrlQueryInput } from 'node:querystring';
+import { Injectable, Logger } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import inject from 'light-my-request';
+import type Provider from 'oidc-provider';
+import { Settings } from '../../../platform/config/settings.js';
+import { hashSecret } from '../../../platform/secrets.js';
+import { AccountsService } from '../../accounts/accounts.service.js';
+import { ClientDocuments } from './client-documents.js';
+import type { Params } from './client-habits.js';
+import { providerConfiguration } from './provider-configuration.js';
+import { RecordsService } from './records.service.js';
+
+/** oidc-provider, behind our own routes, guards and pages. */
+@Injectable()
+export class AuthorizationServer {
+  private readonly logger = new Logger(AuthorizationServer.name);
+  private loading: Promise<Provider> | undefined;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly accounts: AccountsService,
+    private readonly records: RecordsService,
+    private readonly documents: ClientDocuments,
+  ) {}
+
+  /** Loaded on first use, since workers and commands never need it. */
+  provider(): Promise<Provider> {
+    return (this.loading ??= this.load());
+  }
+
+  /** Has the library answer `request`, as if it had come to PUBLIC_URL with these parts. */
+  async answer(
+    { method, headers }: FastifyRequest,
+    path: string,
+    { query = {}, form, json }: Partial<Record<'query' | 'form' | 'json', Params>>,
+  ): Promise<inject.Response> {
+    const { host, protocol } = new URL(this.settings.PUBLIC_URL);
+    const { authorization, cookie } = headers;
+    const handle = (await this.provider()).callback();
+    return inject((request, response) => void handle(request, response), {
+      method: method as 'GET' | 'POST',
+      url: `${path}?${stringify(query as ParsedUrlQueryInput)}`,
+      payload: form ? stringify(form as ParsedUrlQueryInput) : json,
+      headers: {
+        host,
+        'x-forwarded-proto': protocol.slice(0, -1),
+        ...(form && { 'content-type': 'application/x-www-form-urlencoded' }),
+        ...(authorization && { authorization }),
+        ...(cookie && { cookie }),
+      },
+    });
+  }
+
+  private async load(): Promise<Provider> {
+    const oidc = await import('oidc-provider');
+    const revoked = () => new oidc.errors.InvalidGrant('already used or revoked');
+    const provider = new oidc.Provider(this.settings.PUBLIC_URL, {
+      ...providerConfiguration(this.settings, oidc),
+      adapter: (kind) => this.records.adapterFor(kind, revoked),
+      fetch: (url, options) => this.documents.fetch(url as string, options),
+      findAccount: async (_context, accountId) =>
+        (await this.accounts.findById(accountId))?.suspendedAt === null
+          ? { accountId, claims: () => ({ sub: accountId }) }
+          : undefined,
+    });
+    provider.proxy = true;
+    // Only the secret's hash is stored.
+    provider.Client.prototype.compareClientSecret = function (given) {
+      return hashSecret(given) === this.clientSecret;
+    };
+    provider.on('server_error', (_context, error) => {
+      this.logger.error('An OAuth request failed', error.stack);
+    });
+    return provider;
+  }
+}

@@ -1,0 +1,32 @@
+import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
+import { Account } from '../../accounts/account.entity.js';
+
+/** One consent that a person gave to an app. Its codes and tokens go when it goes. */
+@Entity('connections')
+export class Connection {
+  /** Also the id of the library's grant, and the credential that request limits count by. */
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Index()
+  @Column('uuid')
+  @ForeignKey(() => Account, { onDelete: 'CASCADE' })
+  accountId!: string;
+
+  /** What the app calls itself, which nobody has checked. */
+  @Column('text')
+  clientName!: string;
+
+  /** Where its redirect leads, in words for a person. */
+  @Column('text')
+  destination!: string;
+
+  @Column('boolean')
+  canWrite!: boolean;
+
+  @Column('timestamptz')
+  createdAt!: Date;
+
+  @Column('timestamptz', { nullable: true })
+  lastUsedAt!: Date | null;
+}

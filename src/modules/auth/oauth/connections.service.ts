@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import { Clock, HOUR } from '../../../platform/clock.js';
+import { Database } from '../../../platform/database/database.js';
+import { Chore } from '../../../platform/queue/chore.decorator.js';
+import { Connection } from './connection.entity.js';
+
+/** The apps that a person has connected through OAuth. */
+@Injectable()
+export class ConnectionsService {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  list(accountId: string): Promise<Connection[]> {
+    return this.connections.find({ where: { accountId }, order: { createdAt: 'DESC' } });
+  }
+
+  async revoke(accountId: string, id: string): Promise<void> {
+    await this.connections.delete({ id, accountId });
+  }
+
+  /** One with no token left can never be used again. */
+  @Chore()
+  async forgetLapsed(): Promise<void> {
+    await this.database.query(
+      `DELETE FROM connections c WHERE created_at < $1 AND NOT EXISTS
+         (SELECT FROM oauth_records WHERE connection_id = c.id AND kind <> 'Grant' AND expires_at > $2)`,
+      [this.clock.fromNow(-HOUR), this.clock.now()],
+    );
+  }
+
+  private get connections() {
+    return this.database.repository(Connection);
+  }
+}

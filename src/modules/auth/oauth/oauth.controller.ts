@@ -1,0 +1,96 @@
+import { Controller, Get, Param, Post, Req, Res, UseGuards } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Response } from 'light-my-request';
+import { Settings } from '../../../platform/config/settings.js';
+import { AppError } from '../../../platform/errors.js';
+import { Allow } from '../../../platform/http/allow.decorator.js';
+import { Throttled } from '../../../platform/rate-limits/throttled.js';
+import { AuthorizationServer } from './authorization-server.js';
+import { authorizationParams, clientMetadata, tokenParams } from './client-habits.js';
+import type { Params } from './client-habits.js';
+import { COOKIES, ROUTES } from './provider-configuration.js';
+
+const OauthLimit = Throttled({
+  subject: 'OAuth request',
+  limit: 'LIMIT_OAUTH_REQUESTS_PER_MINUTE',
+  window: 'minute',
+});
+
+const RegistrationLimit = Throttled({
+  subject: 'Client registration',
+  limit: 'LIMIT_OAUTH_CLIENTS_PER_HOUR',
+  window: 'hour',
+});
+
+const bodyOf = ({ body }: FastifyRequest): Params => ({ ...(body as Params | undefined) });
+
+@Controller()
+@Allow('oauth-client')
+@UseGuards(OauthLimit)
+export class OauthController {
+  constructor(
+    private readonly settings: Settings,
+    private readonly server: AuthorizationServer,
+  ) {}
+
+  @Get(ROUTES.authorization)
+  async authorize(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    const query = authorizationParams(request.query as Params, this.settings.mcpUrl);
+    sendToPerson(reply, await this.server.answer(request, ROUTES.authorization, { query }));
+  }
+
+  /** Where the consent page sends the browser, to be sent on to the client. */
+  @Get(`${ROUTES.authorization}/:uid`)
+  async resume(
+    @Param('uid') uid: string,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const path = `${ROUTES.authorization}/${encodeURIComponent(uid)}`;
+    sendToPerson(reply, await this.server.answer(request, path, {}));
+  }
+
+  @Post(ROUTES.token)
+  async token(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    const form = tokenParams(bodyOf(request), this.settings.mcpUrl);
+    send(reply, await this.server.answer(request, ROUTES.token, { form }));
+  }
+
+  @Post(ROUTES.registration)
+  @UseGuards(RegistrationLimit)
+  async register(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    const json = clientMetadata(bodyOf(request));
+    send(reply, await this.server.answer(request, ROUTES.registration, { json }));
+  }
+
+  @Post(ROUTES.revocation)
+  async revoke(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    send(reply, await this.server.answer(request, ROUTES.revocation, { form: bodyOf(request) }));
+  }
+}
+
+function send(reply: FastifyReply, { statusCode, headers, rawPayload }: Response): void {
+  for (const name of ['content-type', 'cache-control', 'location', 'www-authenticate']) {
+    if (headers[name]) reply.header(name, headers[name]);
+  }
+  const cookies = [headers['set-cookie'] ?? []].flat();
+  reply.header(
+    'set-cookie',
+    cookies.filter((cookie) => !cookie.startsWith(COOKIES.session)),
+  );
+  void reply.status(statusCode).send(rawPayload);
+}
+
+/** A problem that cannot be sent back to the client is shown on our own error page. */
+function sendToPerson(reply: FastifyReply, answer: Response): void {
+  if (answer.statusCode < 400) {
+    send(reply, answer);
+    return;
+  }
+  const { error, error_description: reason } = answer.json<Record<string, string>>();
+  throw new AppError(
+    answer.statusCode < 500 ? 'bad_request' : 'internal',
+    `The app cannot be connected: ${reason}. Go back to it and start again; if that fails too, remove this server there and add it anew.`,
+    { error },
+  );
+}

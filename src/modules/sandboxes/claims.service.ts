@@ -1,0 +1,109 @@
+import { Injectable } from '@nestjs/common';
+import { MoreThan } from 'typeorm';
+import { Clock, SECOND } from '../../platform/clock.js';
+import { Settings } from '../../platform/config/settings.js';
+import { Database } from '../../platform/database/database.js';
+import { AppError } from '../../platform/errors.js';
+import { hashSecret } from '../../platform/secrets.js';
+import { Signer } from '../../platform/signer.js';
+import { AccountsService } from '../accounts/accounts.service.js';
+import { TokensService } from '../auth/tokens/tokens.service.js';
+import type { Game } from '../games/game.entity.js';
+import { GamesService } from '../games/games.service.js';
+import { Sandbox } from './sandbox.entity.js';
+import { lettersOf, userCodeFrom } from './user-codes.js';
+
+const POLL_SECONDS = 5;
+
+/** Hands a sandbox to a person: the agent asks for a code, and the person types it in. */
+@Injectable()
+export class ClaimsService {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+    private readonly signer: Signer,
+    private readonly accounts: AccountsService,
+    private readonly tokens: TokensService,
+    private readonly games: GamesService,
+  ) {}
+
+  /** The agent's side. Asking again gives the same code until that expires. */
+  attempt(claimToken: string) {
+    return this.database.transaction(async () => {
+      const now = this.clock.now();
+      const sandbox = await this.sandboxes.findOne({
+        where: { claimTokenHash: hashSecret(claimToken), expiresAt: MoreThan(now) },
+        lock: { mode: 'for_no_key_update' },
+      });
+      if (!sandbox) {
+        throw new AppError(
+          'not_found',
+          'That claim_token is unknown or has expired. Use the one from your registration, or register again.',
+        );
+      }
+      const { id, claimedAt, codeExpiresAt: current } = sandbox;
+      if (claimedAt) return { registration_id: id, status: 'claimed' };
+      const fresh = this.clock.fromNow(this.settings.LIMIT_CLAIM_CODE_SECONDS * SECOND);
+      const codeExpiresAt = current && current > now ? current : fresh;
+      // Worked out again each time, so that only its hash is stored.
+      const seed = this.signer.digest('claim code', `${id} ${codeExpiresAt.getTime()}`);
+      const code = userCodeFrom(Buffer.from(seed, 'base64url'));
+      await this.sandboxes.update(id, { codeHash: this.hashOf(code), codeExpiresAt });
+      return {
+        registration_id: id,
+        status: 'pending',
+        claim_attempt: {
+          user_code: code,
+          verification_uri: this.settings.claimUrl,
+          expires_in: Math.ceil((codeExpiresAt.getTime() - now.getTime()) / SECOND),
+          interval: POLL_SECONDS,
+        },
+      };
+    });
+  }
+
+  async gamesBehind(code: string): Promise<Game[]> {
+    return this.games.ownedBy((await this.sandboxFor(code)).id);
+  }
+
+  /** No quota can refuse it: an account that ends up over its own just cannot write. */
+  claim(code: string, accountId: string, { isConfined }: { isConfined: boolean }): Promise<Game[]> {
+    return this.database.transaction(async () => {
+      const { id } = await this.sandboxFor(code);
+      for (const account of [id, accountId].sort()) {
+        // The sandbox's account is gone if another claim came first.
+        if (!(await this.accounts.lock(account))) throw noSuchCode();
+      }
+      const games = await this.games.ownedBy(id);
+      await this.games.transfer(id, accountId);
+      await this.tokens.transfer(id, accountId, isConfined);
+      await this.sandboxes.update(id, { claimedAt: this.clock.now(), codeHash: null });
+      await this.accounts.delete(id);
+      return games;
+    });
+  }
+
+  private async sandboxFor(code: string): Promise<Sandbox> {
+    const later = MoreThan(this.clock.now());
+    const where = { codeHash: this.hashOf(code), codeExpiresAt: later, expiresAt: later };
+    const sandbox = await this.sandboxes.findOneBy(where);
+    if (sandbox) return sandbox;
+    throw noSuchCode();
+  }
+
+  /** Keyed, since a plain hash of eight letters is soon reversed. */
+  private hashOf(code: string): string {
+    return this.signer.digest('claim code hash', lettersOf(code));
+  }
+
+  private get sandboxes() {
+    return this.database.repository(Sandbox);
+  }
+}
+
+const noSuchCode = () =>
+  new AppError(
+    'not_found',
+    'That code is wrong, used or expired. Check it, or ask your agent for a new one.',
+  );

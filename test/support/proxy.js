@@ -1,0 +1,27 @@
+import { once } from 'node:events';
+import { createServer, request as forward } from 'node:http';
+
+/** A loopback proxy that gives each request to the next of `targets`, and adds `headers` to it. */
+export async function startProxy(headers = {}) {
+  const targets = [];
+  let turn = 0;
+  const server = createServer((request, response) => {
+    const target = targets[turn++ % targets.length];
+    const options = { method: request.method, headers: { ...request.headers, ...headers } };
+    const upstream = forward(target + request.url, { ...options, agent: false }, (answer) => {
+      response.writeHead(answer.statusCode, answer.headers);
+      answer.pipe(response);
+    });
+    upstream.on('error', () => response.destroy());
+    request.pipe(upstream);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    targets,
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
