@@ -4,6 +4,7 @@ import { Account } from './src/modules/accounts/account.entity.js';
 import { Connection } from './src/modules/auth/oauth/connection.entity.js';
 import { OauthRecord } from './src/modules/auth/oauth/oauth-record.entity.js';
 import { Password } from './src/modules/auth/passwords/password.entity.js';
+import { MailAddress } from './src/modules/auth/recovery/mail-address.entity.js';
 import { SignIn } from './src/modules/auth/sign-ins/sign-in.entity.js';
 import { McpToken } from './src/modules/auth/tokens/mcp-token.entity.js';
 import { FormerSlug } from './src/modules/games/former-slug.entity.js';
@@ -14,12 +15,15 @@ import { Leaderboard } from './src/modules/leaderboards/leaderboard.entity.js';
 import { BoardEntryRecord } from './src/modules/leaderboards/scores/board-entry.entity.js';
 import { BoardSpan } from './src/modules/leaderboards/scores/board-span.entity.js';
 import { HeldScore } from './src/modules/leaderboards/scores/held-score.entity.js';
+import { AbuseReport } from './src/modules/moderation/abuse-report.entity.js';
+import { AuditEntry } from './src/modules/moderation/audit-entry.entity.js';
 import { GameDay } from './src/modules/plays/activity/game-day.entity.js';
 import { GamePlayer } from './src/modules/plays/activity/game-player.entity.js';
 import { Like } from './src/modules/plays/activity/like.entity.js';
 import { PlayRecord } from './src/modules/plays/activity/play-record.entity.js';
 import { HtmlWrite } from './src/modules/publishing/html-write.entity.js';
 import { Report } from './src/modules/reports/report.entity.js';
+import { Review } from './src/modules/review/review.entity.js';
 import { Sandbox } from './src/modules/sandboxes/sandbox.entity.js';
 import { Save } from './src/modules/saves/save.entity.js';
 import { Purchase } from './src/modules/store/ledger/purchase.entity.js';
@@ -39,7 +43,9 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
     url,
     poolSize,
     entities: [
+      AbuseReport,
       Account,
+      AuditEntry,
       BoardEntryRecord,
       BoardSpan,
       Connection,
@@ -53,6 +59,7 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
       Issue,
       Leaderboard,
       Like,
+      MailAddress,
       McpToken,
       Member,
       Monetization,
@@ -62,6 +69,7 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
       PlayRecord,
       Purchase,
       Report,
+      Review,
       Sandbox,
       Save,
       SignIn,

@@ -14,3 +14,10 @@ await build({
   supported: { 'template-literal': false },
   legalComments: 'none',
 });
+
+await build({
+  entryPoints: ['src/web/styles/site.css', 'src/web/styles/play.css'],
+  outdir: 'dist/browser',
+  bundle: true,
+  minify: true,
+});

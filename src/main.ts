@@ -42,13 +42,23 @@ user
     (await administration()).createUser(name, options),
   );
 user
+  .command('password <name>')
+  .description("replace an account's password")
+  .option('--password <password>', 'made up and printed if left out')
+  .action(async (name: string, options: object) =>
+    (await administration()).resetPassword(name, options),
+  );
+user
   .command('suspend <name>')
   .description("stop an account's sign-ins, tokens and Games")
-  .action(async (name: string) => (await administration()).setSuspended(name, true));
+  .option('--reason <text>', 'for the audit log', '')
+  .action(async (name: string, { reason }: { reason: string }) =>
+    (await administration()).setSuspension(name, reason),
+  );
 user
   .command('restore <name>')
   .description('lift a suspension')
-  .action(async (name: string) => (await administration()).setSuspended(name, false));
+  .action(async (name: string) => (await administration()).setSuspension(name, null));
 
 program
   .command('token')

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AuthModule } from '../modules/auth/auth.module.js';
+import { CatalogueModule } from '../modules/catalogue/catalogue.module.js';
 import { GameSdkModule } from '../modules/game-sdk/game-sdk.module.js';
 import { ImagesModule } from '../modules/images/images.module.js';
 import { IssuesModule } from '../modules/issues/issues.module.js';
@@ -15,6 +16,7 @@ import { ShopModule } from '../modules/shop/shop.module.js';
 @Module({
   imports: [
     AuthModule,
+    CatalogueModule,
     GameSdkModule,
     ImagesModule,
     IssuesModule,

@@ -7,7 +7,7 @@ export interface PlayConfig {
   /** Names this play to the player API. It must never reach the Game. */
   ticket: string;
   orientation: 'any' | 'landscape' | 'portrait';
-  preview: 'draft' | 'staged' | 'test' | null;
+  preview: 'draft' | 'staged' | 'version' | 'review' | 'test' | null;
   player: { id: string; displayName: string; isGuest: boolean };
   saveLimitBytes: number;
   maySnapshot: boolean;

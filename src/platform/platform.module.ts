@@ -9,6 +9,7 @@ import { Clock } from './clock.js';
 import { Settings } from './config/settings.js';
 import { Database } from './database/database.js';
 import { DecoratedMethods } from './decorated-methods.js';
+import { Mailer } from './mailer.js';
 import { ActionLimits } from './rate-limits/action-limits.js';
 import { RateLimitStorage } from './rate-limits/rate-limit-storage.js';
 import { Signer } from './signer.js';
@@ -20,7 +21,15 @@ export interface Resources {
   databaseUrl: string;
 }
 
-const SERVICES = [ActionLimits, Clock, Database, DecoratedMethods, RateLimitStorage, Signer];
+const SERVICES = [
+  ActionLimits,
+  Clock,
+  Database,
+  DecoratedMethods,
+  Mailer,
+  RateLimitStorage,
+  Signer,
+];
 
 @Module({})
 export class PlatformModule {

@@ -1,3 +1,5 @@
+import { AppError } from './errors.js';
+
 /** Characters as JSON Schema and PostgreSQL count them: an emoji is one, not two. */
 export function characterCount(text: string): number {
   let count = 0;
@@ -15,6 +17,17 @@ export function isStorable(text: string): boolean {
 /** For text that its sender cannot correct, such as a Game's error message. */
 export function toStorable(text: string): string {
   return text.toWellFormed().replaceAll('\0', '\uFFFD');
+}
+
+export function textOfFile(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new AppError(
+      'validation_error',
+      'The file is not UTF-8 text. Save it as UTF-8, and try again.',
+    );
+  }
 }
 
 /** Somebody's text, escaped and cut short, for use inside a message. */

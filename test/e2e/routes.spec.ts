@@ -1,4 +1,5 @@
-import { Controller, Get, Module } from '@nestjs/common';
+import { posix } from 'node:path';
+import { Controller, Get, Module, RequestMethod } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner, Reflector } from '@nestjs/core';
 import { Allow } from '../../src/platform/http/allow.decorator.js';
 import { useProduct } from '../support/product.js';
@@ -17,20 +18,45 @@ class ForgetfulModule {}
 
 const product = useProduct({}, [ForgetfulModule]);
 
-test('every route declares who may call it', () => {
-  const undeclared = product.app
+function routes() {
+  return product.app
     .get(DiscoveryService)
     .getControllers()
     .flatMap(({ metatype }) =>
-      new MetadataScanner()
-        .getAllMethodNames(metatype.prototype)
-        .filter((name) => Reflect.hasMetadata('path', metatype.prototype[name]))
-        .filter(
-          (name) => !new Reflector().getAllAndOverride(Allow, [metatype.prototype[name], metatype]),
-        )
-        .map((name) => `${metatype.name}.${name}`),
+      new MetadataScanner().getAllMethodNames(metatype.prototype).flatMap((name) => {
+        const handler = metatype.prototype[name];
+        return [Reflect.getMetadata('path', handler) ?? []].flat().map((end) => ({
+          path: posix.join('/', Reflect.getMetadata('path', metatype), end),
+          method: RequestMethod[Reflect.getMetadata('method', handler)],
+          audience: new Reflector().getAllAndOverride(Allow, [handler, metatype]),
+        }));
+      }),
     );
-  expect(undeclared).toEqual(['ForgetfulController.open']);
+}
+
+test('every route declares who may call it', () => {
+  expect(
+    routes()
+      .filter(({ audience }) => !audience)
+      .map(({ path }) => path),
+  ).toEqual(['/undeclared']);
+});
+
+test("a guest reaches nothing under /app or /admin, and a stranger no admin's or Creator's page", async () => {
+  const { gameId } = await (await product.createCreator()).publish();
+  const stranger = await signedInVisitor(product.url, await product.createAccount());
+  const guarded = routes().filter(({ path }) => /^\/(app|admin)\b/.test(path));
+  expect(guarded.length).toBeGreaterThan(40);
+  for (const { path, method } of guarded) {
+    const url = path.replace(/:kind\(.*\)/, 'games').replace(/:\w+/g, gameId);
+    const ask = (visitor) => (method === 'GET' ? visitor.get(url) : visitor.post(url));
+    expect([path, (await ask(createVisitor(product.url))).location]).toEqual([
+      path,
+      expect.stringMatching(/^\/login/),
+    ]);
+    const refusal = path.startsWith('/admin') ? 403 : path.includes(':gameId') && 404;
+    if (refusal) expect([path, (await ask(stranger)).status]).toEqual([path, refusal]);
+  }
 });
 
 test('a route that declares nothing refuses even an admin', async () => {

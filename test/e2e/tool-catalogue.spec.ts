@@ -98,7 +98,7 @@ test('the specification is the same text in the tool and at /llms-full.txt, and 
   const { body } = await product.rpc(account.token, toolCall('get_game_sdk_spec', {}));
   const text = await (await fetch(`${product.url}/llms-full.txt`)).text();
   expect(body.result).toEqual({ content: [{ type: 'text', text }] });
-  expect(await (await fetch(`${product.url}/docs/game-sdk`)).text()).toMatch(/<h2>12\b/);
+  expect(await (await fetch(`${product.url}/docs/game-sdk`)).text()).toMatch(/<h2 id=[^>]*>12\b/);
 });
 
 test('over a hundred argument names are refused outright', async () => {

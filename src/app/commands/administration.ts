@@ -7,6 +7,8 @@ import {
   PasswordsService,
 } from '../../modules/auth/passwords/passwords.service.js';
 import { TokensService } from '../../modules/auth/tokens/tokens.service.js';
+import { ModerationModule } from '../../modules/moderation/moderation.module.js';
+import { SuspensionsService } from '../../modules/moderation/suspensions.service.js';
 import { assertSchemaIsCurrent, migrate } from '../../platform/database/schema.js';
 import { RootModule } from '../root.module.js';
 import { withResources } from '../with-resources.js';
@@ -32,12 +34,21 @@ export function createUser(
   });
 }
 
-export function setSuspended(name: string, suspended: boolean): Promise<void> {
+export function resetPassword(name: string, options: { password?: string }): Promise<void> {
   return withServices(async (app) => {
-    const accounts = app.get(AccountsService);
-    const { id, username } = await accounts.requireByUsername(name);
-    await accounts.setSuspended(id, suspended);
-    console.log(`${suspended ? 'Suspended' : 'Restored'} ${username}.`);
+    const password = options.password ?? generatePassword();
+    const { id, username } = await app.get(AccountsService).requireByUsername(name);
+    await app.get(PasswordsService).replace(id, password);
+    console.log(`Changed the password of ${username}, and signed their browsers out.`);
+    if (options.password === undefined) console.log(`Password: ${password}`);
+  });
+}
+
+/** A null reason lifts it. */
+export function setSuspension(name: string, reason: string | null): Promise<void> {
+  return withServices(async (app) => {
+    const { username } = await app.get(SuspensionsService).setForAccount('operator', name, reason);
+    console.log(`${reason === null ? 'Restored' : 'Suspended'} ${username}.`);
   });
 }
 
@@ -54,9 +65,12 @@ function withServices(command: (app: INestApplicationContext) => Promise<void>):
   return withResources({ share: true }, async (resources) => {
     // A real database is migrated when its operator says so; the embedded one has no operator.
     await (resources.settings.DATABASE_URL ? assertSchemaIsCurrent : migrate)(resources.dataSource);
-    const app = await NestFactory.createApplicationContext(RootModule.of(resources, [AuthModule]), {
-      logger: ['error'],
-    });
+    const app = await NestFactory.createApplicationContext(
+      RootModule.of(resources, [AuthModule, ModerationModule]),
+      {
+        logger: ['error'],
+      },
+    );
     try {
       await command(app);
     } finally {

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Clock } from '../../platform/clock.js';
 import { Database } from '../../platform/database/database.js';
 import { AppError } from '../../platform/errors.js';
+import type { Slice } from '../../platform/paging.js';
 import type { Account } from '../accounts/account.entity.js';
 import { AccountsService } from '../accounts/accounts.service.js';
 import type { GameReference } from '../games/game-arguments.js';
@@ -32,6 +33,16 @@ export class AccessService {
     const isMember =
       account && (await this.members.existsBy({ gameId: game.id, accountId: account.id }));
     return isMember ? 'visible' : 'members-only';
+  }
+
+  /** The latest first. */
+  async membersOf(gameId: string, slice: Slice): Promise<Account[]> {
+    const order = { addedAt: 'DESC', accountId: 'ASC' } as const;
+    const ids = (await this.members.find({ where: { gameId }, order, ...slice })).map(
+      ({ accountId }) => accountId,
+    );
+    const accounts = await this.accounts.byId(ids);
+    return ids.flatMap((id) => accounts.get(id) ?? []);
   }
 
   setMode(owner: Owner, reference: GameReference, accessMode: AccessMode): Promise<Game> {

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
+import { In, IsNull, Like, Not } from 'typeorm';
 import { Clock } from '../../platform/clock.js';
 import { Database } from '../../platform/database/database.js';
 import { violates } from '../../platform/database/violates.js';
 import { AppError } from '../../platform/errors.js';
+import type { Slice } from '../../platform/paging.js';
 import { quote } from '../../platform/text.js';
 import { Account } from './account.entity.js';
+import { DISPLAY_NAME_RULE, parseDisplayName } from './display-name.js';
 import { parseUsername, tidyUsername, USERNAME_RULE } from './username.js';
 
 @Injectable()
@@ -37,17 +39,20 @@ export class AccountsService {
     return account;
   }
 
-  async createSandbox(): Promise<string> {
-    const id = randomUUID();
-    const names = { username: `sandbox:${id}`, displayName: 'An anonymous agent' };
-    await this.accounts.insert({
-      id,
-      ...names,
-      isAdmin: false,
-      isSandbox: true,
-      createdAt: this.clock.now(),
-    });
-    return id;
+  createSandbox(): Promise<string> {
+    return this.createNameless('sandbox', { displayName: 'An anonymous agent', isSandbox: true });
+  }
+
+  /** Holds what must outlive a deleted account. It is suspended, so none of that can be played. */
+  createRemnant(): Promise<string> {
+    const suspendedAt = this.clock.now();
+    return this.createNameless('deleted', { displayName: 'A deleted account', suspendedAt });
+  }
+
+  async rename(id: string, typed: string): Promise<void> {
+    const displayName = parseDisplayName(typed);
+    if (!displayName) throw new AppError('validation_error', DISPLAY_NAME_RULE);
+    await this.accounts.update(id, { displayName });
   }
 
   async delete(id: string): Promise<void> {
@@ -58,9 +63,14 @@ export class AccountsService {
     return this.accounts.findOneBy({ id });
   }
 
-  async displayNames(ids: string[]): Promise<Map<string, string>> {
+  async byId(ids: string[]): Promise<Map<string, Account>> {
     const accounts = await this.accounts.findBy({ id: In(ids) });
-    return new Map(accounts.map(({ id, displayName }) => [id, displayName]));
+    return new Map(accounts.map((account) => [account.id, account]));
+  }
+
+  suspended(slice: Slice): Promise<Account[]> {
+    const where = { suspendedAt: Not(IsNull()), username: Not(Like('%:%')) };
+    return this.accounts.find({ where, order: { suspendedAt: 'DESC' }, ...slice });
   }
 
   async findByUsername(typed: string): Promise<Account | null> {
@@ -88,6 +98,20 @@ export class AccountsService {
   /** Makes the account's other quota checks wait for this transaction. Take it before a Game's lock. */
   lock(id: string): Promise<Account | null> {
     return this.accounts.findOne({ where: { id }, lock: { mode: 'for_no_key_update' } });
+  }
+
+  /** No typed username has a colon, so nobody can sign in to it or find it. */
+  private async createNameless(kind: string, fields: Partial<Account>): Promise<string> {
+    const id = randomUUID();
+    const createdAt = this.clock.now();
+    await this.accounts.insert({
+      id,
+      username: `${kind}:${id}`,
+      isAdmin: false,
+      createdAt,
+      ...fields,
+    });
+    return id;
   }
 
   private get accounts() {

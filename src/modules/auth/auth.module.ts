@@ -10,6 +10,7 @@ import { ConsentService } from './oauth/consent.service.js';
 import { OauthController } from './oauth/oauth.controller.js';
 import { RecordsService } from './oauth/records.service.js';
 import { PasswordsService } from './passwords/passwords.service.js';
+import { RecoveryService } from './recovery/recovery.service.js';
 import { RouteAccessGuard } from './route-access.guard.js';
 import { SignInsService } from './sign-ins/sign-ins.service.js';
 import { TokensService } from './tokens/tokens.service.js';
@@ -19,6 +20,7 @@ const SHARED = [
   ConsentService,
   CredentialsService,
   PasswordsService,
+  RecoveryService,
   SignInsService,
   TokensService,
 ];

@@ -24,7 +24,7 @@ export class RouteAccessGuard implements CanActivate {
     const audience = this.reflector.getAllAndOverride<Audience | undefined>(Allow, targets);
     if (audience === undefined) return false;
     // The others read no cookie, so there is nothing for another site to borrow.
-    if (audience !== 'anyone' && audience !== 'signed-in') return true;
+    if (!['anyone', 'signed-in', 'admin'].includes(audience)) return true;
 
     const request = requestOf(context);
     const onlyReads = request.method === 'GET' || request.method === 'HEAD';
@@ -35,7 +35,9 @@ export class RouteAccessGuard implements CanActivate {
       );
     }
     request.account = await this.signIns.accountOf(request);
-    if (audience === 'anyone' || request.account) return true;
-    throw new AppError('unauthorized', 'Sign in first.');
+    if (audience === 'anyone') return true;
+    if (!request.account) throw new AppError('unauthorized', 'Sign in first.');
+    if (audience === 'signed-in' || request.account.isAdmin) return true;
+    throw new AppError('forbidden', "This page is for the site's admins. Sign in as one.");
   }
 }

@@ -20,7 +20,14 @@ export interface GameMetadata {
   maxPlayers: number;
 }
 
+// The catalogue's partial indexes, which only their migration describes.
+const UNMANAGED = { synchronize: false } as const;
+
 @Entity('games')
+@Index('games_new_idx', UNMANAGED)
+@Index('games_popular_idx', UNMANAGED)
+@Index('games_search_idx', UNMANAGED)
+@Index('games_played_idx', UNMANAGED)
 @Check('games_players_check', 'min_players <= max_players')
 export class Game implements GameMetadata {
   @PrimaryColumn('uuid')
@@ -74,4 +81,15 @@ export class Game implements GameMetadata {
   /** When it first stopped being a draft. */
   @Column('timestamptz', { nullable: true })
   publishedAt!: Date | null;
+
+  /** While it is suspended: why, and the status to go back to. */
+  @Column('jsonb', { nullable: true })
+  suspension!: { reason: string; status: GameStatus } | null;
+
+  @Column('tsvector', { select: false })
+  searchWords?: string;
+
+  /** Its players in the last seven days, as last counted. */
+  @Column('integer', { default: 0, select: false })
+  popularity?: number;
 }

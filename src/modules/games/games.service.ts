@@ -5,10 +5,12 @@ import { Clock } from '../../platform/clock.js';
 import { Database } from '../../platform/database/database.js';
 import { violates } from '../../platform/database/violates.js';
 import { AppError } from '../../platform/errors.js';
+import type { Slice } from '../../platform/paging.js';
 import { FormerSlug } from './former-slug.entity.js';
 import { assertPlayerRange } from './game-metadata.js';
 import { Game } from './game.entity.js';
 import type { GameMetadata } from './game.entity.js';
+import { searchWordsOf } from './search-words.js';
 import { SLUG, slugsFor } from './slugs.js';
 
 export type GameChanges = Partial<GameMetadata & Pick<Game, 'slug' | 'status' | 'accessMode'>>;
@@ -20,9 +22,9 @@ export class GamesService {
     private readonly clock: Clock,
   ) {}
 
-  /** With no slug, one is made from the title. */
+  /** Makes a draft. With no slug, one is made from the title. */
   async create(
-    fields: GameMetadata & Pick<Game, 'ownerId' | 'createdWith' | 'status'>,
+    fields: GameMetadata & Pick<Game, 'ownerId' | 'createdWith'>,
     slug?: string,
   ): Promise<Game> {
     assertPlayerRange(fields);
@@ -30,10 +32,13 @@ export class GamesService {
     const game = {
       ...fields,
       id: randomUUID(),
+      status: 'draft' as const,
       accessMode: 'everyone' as const,
       createdAt: now,
       updatedAt: now,
-      publishedAt: fields.status === 'draft' ? null : now,
+      publishedAt: null,
+      suspension: null,
+      searchWords: searchWordsOf(fields),
     };
     if (slug === undefined) return this.insertUnderFreeSlug(game);
     if (!(await this.database.insertIfAbsent(Game, { ...game, slug }))) throw slugTaken(slug);
@@ -51,7 +56,11 @@ export class GamesService {
     };
     assertPlayerRange(merged);
     try {
-      await this.games.update(game.id, { ...changes, ...stamps });
+      await this.games.update(game.id, {
+        ...changes,
+        ...stamps,
+        searchWords: searchWordsOf(merged),
+      });
     } catch (error) {
       throw violates(error, 'games_slug_key') ? slugTaken(merged.slug) : error;
     }
@@ -66,6 +75,42 @@ export class GamesService {
     await this.games.update({ ownerId }, { ownerId: newOwnerId });
   }
 
+  /** A null reason lifts it. Either way, nothing that counts as publishing happens. */
+  async setSuspension({ id, status, suspension }: Game, reason: string | null): Promise<void> {
+    await this.games.update(
+      id,
+      reason === null
+        ? { status: suspension?.status ?? 'draft', suspension: null }
+        : { status: 'suspended', suspension: { reason, status } },
+    );
+  }
+
+  /** Skips a Game that is being changed, so as to hold up nobody. The next count gets it. */
+  async setPopularity(players: Map<string, number>): Promise<void> {
+    await this.database.query(
+      `WITH counted AS (
+         SELECT id, coalesce(players, 0) AS players FROM unnest($1::uuid[], $2::int[]) AS given (id, players)
+         FULL JOIN (SELECT id FROM games WHERE popularity > 0) AS earlier USING (id)
+       ), changed AS (
+         SELECT id, players FROM games JOIN counted USING (id) WHERE popularity <> players
+         FOR NO KEY UPDATE OF games SKIP LOCKED
+       ) UPDATE games SET popularity = players FROM changed WHERE games.id = changed.id`,
+      [[...players.keys()], [...players.values()]],
+    );
+  }
+
+  async delete(ids: string[]): Promise<void> {
+    await this.games.delete({ id: In(ids) });
+  }
+
+  lock(id: string): Promise<Game | null> {
+    return this.games.findOne({ where: { id }, lock: { mode: 'for_no_key_update' } });
+  }
+
+  suspended(slice: Slice): Promise<Game[]> {
+    return this.games.find({ where: { status: 'suspended' }, order: { slug: 'ASC' }, ...slice });
+  }
+
   findById(id: string): Promise<Game | null> {
     return this.games.findOneBy({ id });
   }
@@ -75,8 +120,9 @@ export class GamesService {
   }
 
   /** The latest change first. */
-  ownedBy(ownerId: string): Promise<Game[]> {
-    return this.games.find({ where: { ownerId }, order: { updatedAt: 'DESC' } });
+  ownedBy(ownerId: string, slice?: Slice, createdWith?: string): Promise<Game[]> {
+    const where = { ownerId, ...(createdWith && { createdWith }) };
+    return this.games.find({ where, order: { updatedAt: 'DESC', id: 'ASC' }, ...slice });
   }
 
   /** The Game that a play URL leads to, by its slug now or an earlier one. */

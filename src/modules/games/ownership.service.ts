@@ -85,6 +85,7 @@ function notSuspended(game: Game): Game {
   if (game.status !== 'suspended') return game;
   throw new AppError(
     'validation_error',
-    `The Game "${game.slug}" is suspended and cannot be changed. Ask the server's operator to restore it.`,
+    `The Game "${game.slug}" is suspended and cannot be changed. Ask the site's admins to restore it.`,
+    { reason: game.suspension?.reason },
   );
 }

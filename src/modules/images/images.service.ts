@@ -11,6 +11,8 @@ import type { ImageSize } from './image.entity.js';
 
 export type CurrentImage = Pick<Image, 'id' | 'source'>;
 
+type Pictured = Pick<Game, 'id' | 'coverImageUrl'>;
+
 export const imageOutput = z.object({
   imageSource: z.enum(IMAGE_SOURCES).nullable(),
   imageUrl: z.string().nullable().describe('WebP, 1280x720.'),
@@ -44,11 +46,7 @@ export class ImagesService {
   }
 
   async current(gameId: string): Promise<CurrentImage | null> {
-    const [image] = await this.database.query<CurrentImage>(
-      'SELECT id, source FROM current_images WHERE game_id = $1',
-      [gameId],
-    );
-    return image ?? null;
+    return (await this.currentOf([gameId]))[0] ?? null;
   }
 
   describe(image: CurrentImage | null): z.output<typeof imageOutput> {
@@ -61,10 +59,21 @@ export class ImagesService {
     };
   }
 
-  /** What stands for the Game elsewhere. A picture that the Creator chose beats a snapshot. */
-  async coverUrl({ id, coverImageUrl }: Game): Promise<string | null> {
-    const { imageSource, imageUrl } = this.describe(await this.current(id));
-    return imageSource === 'upload' ? imageUrl : (coverImageUrl ?? imageUrl);
+  async coverUrl(game: Pictured): Promise<string | null> {
+    return (await this.withCovers([game], 'imageUrl'))[0]?.coverUrl ?? null;
+  }
+
+  /** Adds what stands for each Game elsewhere. A picture that the Creator chose beats a snapshot. */
+  async withCovers<Item extends Pictured>(
+    games: Item[],
+    size: 'imageUrl' | 'thumbnailUrl' = 'thumbnailUrl',
+  ): Promise<(Item & { coverUrl: string | null })[]> {
+    const images = await this.currentOf(games.map(({ id }) => id));
+    return games.map((game) => {
+      const image = images.find(({ gameId }) => gameId === game.id) ?? null;
+      const url = this.describe(image)[size];
+      return { ...game, coverUrl: image?.source === 'upload' ? url : (game.coverImageUrl ?? url) };
+    });
   }
 
   async read(id: string, size: ImageSize): Promise<Buffer | null> {
@@ -94,6 +103,12 @@ export class ImagesService {
          WHERE later.staged_version_id = i.staged_version_id AND later.turn > i.turn AND later.state = 'ready'))`,
       [this.clock.fromNow(-HOUR)],
     );
+  }
+
+  private currentOf(gameIds: string[]): Promise<(CurrentImage & { gameId: string })[]> {
+    const sql =
+      'SELECT game_id AS "gameId", id, source FROM current_images WHERE game_id = ANY($1)';
+    return this.database.query(sql, [gameIds]);
   }
 
   private get images() {

@@ -8,5 +8,6 @@ import { IssuesTools } from './issues.tools.js';
 @Module({
   imports: [AccessModule, AccountsModule, GamesModule],
   providers: [IssuesService, IssuesTools],
+  exports: [IssuesService],
 })
 export class IssuesModule {}

@@ -4,6 +4,7 @@ import type { Caller } from '../../mcp/caller.js';
 import { Clock } from '../../platform/clock.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
+import { inbox } from '../../platform/database/inbox.js';
 import { AppError } from '../../platform/errors.js';
 import { ActionLimits } from '../../platform/rate-limits/action-limits.js';
 import { formatBytes } from '../../platform/text.js';
@@ -46,6 +47,10 @@ export class IssuesService {
       createdAt: this.clock.now(),
     });
     return id;
+  }
+
+  openInbox() {
+    return inbox(this.database.repository(Issue), this.clock);
   }
 
   private assertContextFits(context: object): void {

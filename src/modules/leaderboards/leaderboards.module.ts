@@ -13,6 +13,6 @@ import { ScoresService } from './scores/scores.service.js';
   imports: [AccountsModule, GamesModule, PlaysModule],
   controllers: [LeaderboardsController],
   providers: [BoardsService, EntriesService, HeldScoresService, LeaderboardsTools, ScoresService],
-  exports: [BoardsService],
+  exports: [BoardsService, ScoresService],
 })
 export class LeaderboardsModule {}

@@ -6,6 +6,7 @@ import type { Game, GameMetadata } from '../games/game.entity.js';
 import type { GameKey } from '../games/ownership.service.js';
 import type { CurrentImage } from '../images/images.service.js';
 import type { StagedSummary } from '../plays/game-links.service.js';
+import type { ReviewSummary } from '../review/review.service.js';
 import type { Switches } from '../store/skus/monetization.service.js';
 import type { SkuDefinition } from '../store/skus/sku-arguments.js';
 
@@ -22,6 +23,7 @@ export interface GameFacts
   monetization: Switches;
   image: CurrentImage | null;
   staged: StagedSummary | null;
+  review: ReviewSummary | null;
 }
 
 const FACTS = `
@@ -42,7 +44,9 @@ const FACTS = `
     (SELECT json_build_object('id', id, 'source', source) FROM current_images WHERE game_id = g.id) AS image,
     (SELECT json_build_object('metadata', metadata, 'updatedAt', updated_at, 'version',
         (SELECT json_build_object('id', id) FROM versions WHERE game_id = g.id AND state = 'staged'))
-      FROM staged_changes WHERE game_id = g.id) AS staged
+      FROM staged_changes WHERE game_id = g.id) AS staged,
+    (SELECT json_build_object('status', status, 'reason', reason, 'pendingChanges', pending_changes,
+        'requestedAt', requested_at) FROM reviews WHERE game_id = g.id) AS review
   FROM games g JOIN versions live ON live.game_id = g.id AND live.state = 'live'
     LEFT JOIN monetizations m ON m.game_id = g.id
   WHERE g.id = ANY($1) OR g.slug = ANY($2)`;

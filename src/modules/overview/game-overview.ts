@@ -3,6 +3,7 @@ import { ACCESS_MODES, GAME_STATUSES, ORIENTATIONS } from '../games/game.entity.
 import { imageOutput } from '../images/images.service.js';
 import { boardDefinition } from '../leaderboards/board-arguments.js';
 import { linksOutput, stagedOutput } from '../plays/game-links.service.js';
+import { reviewOutput } from '../review/review.service.js';
 import { skuDefinition } from '../store/skus/sku-arguments.js';
 
 export const gameOverview = linksOutput.extend({
@@ -30,7 +31,7 @@ export const gameOverview = linksOutput.extend({
   staged: stagedOutput.nullable(),
   accessMode: z.enum(ACCESS_MODES),
   memberCount: z.number(),
-  review: z.object({}).passthrough().nullable(),
+  review: reviewOutput.nullable(),
 });
 
 export type GameOverview = z.output<typeof gameOverview>;

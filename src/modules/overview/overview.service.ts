@@ -7,6 +7,7 @@ import { ImagesService } from '../images/images.service.js';
 import { BoardsService } from '../leaderboards/boards.service.js';
 import { PlayStatsService } from '../plays/activity/play-stats.service.js';
 import { GameLinksService } from '../plays/game-links.service.js';
+import { describeReview } from '../review/review.service.js';
 import { EarningsService } from '../store/ledger/earnings.service.js';
 import { GameFactsService } from './game-facts.service.js';
 import type { GameOverview } from './game-overview.js';
@@ -35,7 +36,7 @@ export class OverviewService {
       ...this.links.forLive(game, facts.currentVersionId, caller),
       staged: staged && this.links.forStaged(game, staged, facts.currentVersionId, caller),
       monetization: { ...facts.monetization, economyEnabled: this.settings.takesPayments },
-      review: null,
+      review: facts.review && describeReview(facts.review),
     };
   }
 

@@ -3,6 +3,7 @@ import { AccessModule } from '../access/access.module.js';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { AuthModule } from '../auth/auth.module.js';
 import { GamesModule } from '../games/games.module.js';
+import { ReviewModule } from '../review/review.module.js';
 import { StoreModule } from '../store/store.module.js';
 import { VersionsModule } from '../versions/versions.module.js';
 import { ActivityController } from './activity/activity.controller.js';
@@ -26,7 +27,15 @@ const SHARED = [
 ];
 
 @Module({
-  imports: [AccessModule, AccountsModule, AuthModule, GamesModule, StoreModule, VersionsModule],
+  imports: [
+    AccessModule,
+    AccountsModule,
+    AuthModule,
+    GamesModule,
+    ReviewModule,
+    StoreModule,
+    VersionsModule,
+  ],
   controllers: [ActivityController],
   providers: [...SHARED, LikesService, PlayLogService, PlayRuleService],
   exports: SHARED,

@@ -12,6 +12,11 @@ import { VersionsService } from '../versions/versions.service.js';
 import { HtmlWrite } from './html-write.entity.js';
 import { SandboxRulesService } from './sandbox-rules.service.js';
 
+export type Allowance = Record<
+  'storageBytes' | 'writesThisHour' | 'writesThisDay',
+  { used: number; limit: number }
+>;
+
 /** The write budget and the storage quota. */
 @Injectable()
 export class HtmlQuotasService {
@@ -62,6 +67,21 @@ export class HtmlQuotasService {
     });
   }
 
+  async allowanceOf(accountId: string): Promise<Allowance> {
+    const { LIMIT_HTML_WRITES_PER_HOUR, LIMIT_HTML_WRITES_PER_DAY, LIMIT_STORAGE_BYTES } =
+      this.settings;
+    const writesIn = (span: number) =>
+      this.writes.countBy({ accountId, writtenAt: MoreThan(this.clock.fromNow(-span)) });
+    return {
+      storageBytes: {
+        used: (await this.versions.usageOf(accountId)).bytes,
+        limit: LIMIT_STORAGE_BYTES,
+      },
+      writesThisHour: { used: await writesIn(HOUR), limit: LIMIT_HTML_WRITES_PER_HOUR },
+      writesThisDay: { used: await writesIn(DAY), limit: LIMIT_HTML_WRITES_PER_DAY },
+    };
+  }
+
   @Chore()
   async forgetOldWrites(): Promise<void> {
     await this.writes.delete({ writtenAt: LessThanOrEqual(this.clock.fromNow(-DAY)) });
@@ -83,7 +103,7 @@ export class HtmlQuotasService {
     if (needed <= limit) return;
     throw new AppError(
       'storage_limit_exceeded',
-      `This write would put the account ${formatBytes(needed - limit)} over its ${formatBytes(limit)} of Game HTML (live, staged and archived). Nothing was saved. Free space by deleting archived versions or Games, or with discard_staged.`,
+      `This write would put the account ${formatBytes(needed - limit)} over its ${formatBytes(limit)} of Game HTML (live, staged and archived). Nothing was saved. Free space with discard_staged, or by deleting archived versions or Games at ${this.settings.PUBLIC_URL}/app.`,
       { limit_bytes: limit, needed_bytes: needed },
     );
   }

@@ -9,6 +9,8 @@ import { GamesService } from '../games/games.service.js';
 import { OwnershipService } from '../games/ownership.service.js';
 import type { Owner } from '../games/ownership.service.js';
 import { ImagesService } from '../images/images.service.js';
+import type { Review } from '../review/review.entity.js';
+import { ReviewService } from '../review/review.service.js';
 import { StagedChangesService } from '../versions/staged-changes.service.js';
 import type { Staged } from '../versions/staged-changes.service.js';
 import { VersionsService } from '../versions/versions.service.js';
@@ -24,6 +26,7 @@ export interface Outcome {
   validation: ValidationReport;
   /** Set when this call staged something. */
   staged?: Staged;
+  review: Review | null;
   warnings: string[];
 }
 
@@ -42,6 +45,7 @@ export class PublishingService {
     private readonly versions: VersionsService,
     private readonly stagedChanges: StagedChangesService,
     private readonly images: ImagesService,
+    private readonly reviews: ReviewService,
   ) {}
 
   async create(owner: Owner, { html, slug, publish, ...metadata }: NewGame): Promise<Outcome> {
@@ -49,18 +53,18 @@ export class PublishingService {
     this.sandboxRules.assertMayUse(status, owner);
     const { sanitized, report } = await this.checkNewHtml(owner, html);
     return this.quotas.charge(owner.accountId, async () => {
-      const game = await this.games.create(
+      const draft = await this.games.create(
         {
           ...DEFAULT_METADATA,
           ...metadata,
           ownerId: owner.accountId,
           createdWith: owner.credentialId ?? null,
-          status,
         },
         slug,
       );
-      const version = await this.versions.add(game.id, 'live', sanitized);
-      return { game, liveVersionId: version.id, validation: report, warnings: [] };
+      await this.versions.add(draft.id, 'live', sanitized);
+      const game = publish ? await this.reviews.submit(draft, { status }) : draft;
+      return { game, ...(await this.stateOf(game)), validation: report, warnings: [] };
     });
   }
 
@@ -74,7 +78,7 @@ export class PublishingService {
     const apply = (validation: ValidationReport, html?: Buffer) =>
       this.ownership.change(owner, { gameId: current.id }, async (game) => ({
         ...(await (plan.stage ? this.stage(game, plan, html) : this.changeLive(game, plan, html))),
-        liveVersionId: (await this.versions.live(game.id)).id,
+        ...(await this.stateOf(game)),
         validation,
       }));
 
@@ -90,19 +94,15 @@ export class PublishingService {
     const validation = await this.checkStoredHtml(current, true);
     return this.ownership.change(owner, { gameId: current.id }, async (locked) => {
       const { metadata, version } = await this.requireStaged(locked);
-      const game = await this.games.update(locked, metadata);
+      const game = await this.reviews.submit(locked, metadata);
       if (version) {
         await this.versions.makeLive(version);
         await this.images.releaseSnapshotsOf(version.id);
       }
       await this.stagedChanges.clear(game.id);
-      const liveVersionId = (await this.versions.live(game.id)).id;
-      return {
-        game,
-        liveVersionId,
-        validation,
-        warnings: game.status === 'draft' ? [STILL_A_DRAFT] : [],
-      };
+      const state = await this.stateOf(game);
+      const isForgotten = game.status === 'draft' && !state.review?.pendingChanges.status;
+      return { game, ...state, validation, warnings: isForgotten ? [STILL_A_DRAFT] : [] };
     });
   }
 
@@ -114,12 +114,19 @@ export class PublishingService {
     });
   }
 
+  private async stateOf({ id }: Game) {
+    return {
+      liveVersionId: (await this.versions.live(id)).id,
+      review: await this.reviews.find(id),
+    };
+  }
+
   private async stage(game: Game, { metadata }: UpdatePlan, html: Buffer | undefined) {
     return { game, staged: await this.stagedChanges.merge(game, metadata, html), warnings: [] };
   }
 
   private async changeLive(locked: Game, plan: UpdatePlan, html: Buffer | undefined) {
-    const game = await this.games.update(locked, { ...plan.metadata, ...plan.placement });
+    const game = await this.reviews.submit(locked, { ...plan.metadata, ...plan.placement });
     if (html) await this.versions.add(game.id, 'live', html);
     const staged = await this.stagedChanges.find(game.id);
     return { game, warnings: staged ? [stagedWouldReplace(staged)] : [] };

@@ -7,6 +7,7 @@ import { gameReference } from '../games/game-arguments.js';
 import type { GameReference } from '../games/game-arguments.js';
 import { GAME_STATUSES } from '../games/game.entity.js';
 import { GameLinksService, linksOutput, stagedOutput } from '../plays/game-links.service.js';
+import { describeReview, reviewOutput } from '../review/review.service.js';
 import { gameUpdate, newGame } from './publishing-arguments.js';
 import type { GameUpdate, NewGame } from './publishing-arguments.js';
 import { PublishingService } from './publishing.service.js';
@@ -15,6 +16,7 @@ import type { Outcome } from './publishing.service.js';
 const identity = z.object({ gameId: z.string(), slug: z.string() });
 const saved = identity.merge(linksOutput).extend({
   status: z.enum(GAME_STATUSES),
+  review: reviewOutput.optional(),
   warnings: z.array(z.string()).optional(),
 });
 
@@ -29,7 +31,7 @@ export class PublishingTools {
     name: 'publish_game',
     title: 'Publish a new Game',
     description:
-      'Make a new Game from one HTML file. It starts as a draft unless publish is true. The HTML is checked as validate_game checks it, and any error refuses the call. Open testUrl to try the Game without signing in; give people playUrl once it is published. Each accepted call uses one HTML write from an hourly and a daily budget, and counts toward storage. To change a Game that exists, use update_game.',
+      'Make a new Game from one HTML file. It starts as a draft unless publish is true. The HTML is checked as validate_game checks it, and any error refuses the call. Open testUrl to try the Game without signing in; give people playUrl once it is published. Each accepted call uses one HTML write from an hourly and a daily budget, and counts toward storage. Where the server reviews Games, it stays a draft until an admin approves, and the result has review. To change a Game that exists, use update_game.',
     input: newGame,
     output: saved.extend({ validation: validationReport }),
     access: 'write',
@@ -45,7 +47,7 @@ export class PublishingTools {
     name: 'update_game',
     title: 'Update a Game',
     description:
-      "Change the HTML, metadata, status or slug of one of your Games. Fields you leave out keep their values. Players get the change at once, unless stage is true: then it waits, merged with anything staged before, for you to try at testUrl and release with publish_staged. Stage changes to a Game that people play. status, publish and a new slug cannot be staged. The Game's HTML, new or stored, must pass validation. Only a call with html uses the write budget; the HTML it replaces is archived.",
+      "Change the HTML, metadata, status or slug of one of your Games. Fields you leave out keep their values. Players get the change at once, unless stage is true: then it waits, merged with anything staged before, for you to try at testUrl and release with publish_staged. Stage changes to a Game that people play. status, publish and a new slug cannot be staged. The Game's HTML, new or stored, must pass validation. Only a call with html uses the write budget; the HTML it replaces is archived. Where the server reviews Games, a first publish and later changes of title or description wait for an admin, and the result has review.",
     input: gameUpdate,
     output: saved.extend({ validation: validationReport, staged: stagedOutput.optional() }),
     access: 'write',
@@ -95,12 +97,13 @@ export class PublishingTools {
     return { gameId: game.id, slug: game.slug, discarded: true };
   }
 
-  private describe({ game, liveVersionId, warnings }: Outcome, caller: Caller) {
+  private describe({ game, liveVersionId, review, warnings }: Outcome, caller: Caller) {
     return {
       gameId: game.id,
       slug: game.slug,
       status: game.status,
       ...this.links.forLive(game, liveVersionId, caller),
+      ...(review && { review: describeReview(review) }),
       ...(warnings.length > 0 && { warnings }),
     };
   }

@@ -10,5 +10,6 @@ import { ReportsTools } from './reports.tools.js';
   imports: [GamesModule, PlaysModule, VersionsModule],
   controllers: [ReportsController],
   providers: [ReportsService, ReportsTools],
+  exports: [ReportsService],
 })
 export class ReportsModule {}

@@ -4,6 +4,7 @@ import type { NewReport, OwnReport } from '../../browser/player-api.js';
 import { Clock } from '../../platform/clock.js';
 import { Database } from '../../platform/database/database.js';
 import { AppError } from '../../platform/errors.js';
+import type { Slice } from '../../platform/paging.js';
 import { toStorable } from '../../platform/text.js';
 import type { GameReference } from '../games/game-arguments.js';
 import { OwnershipService } from '../games/ownership.service.js';
@@ -62,17 +63,22 @@ export class ReportsService {
     }));
   }
 
+  allFiledBy(reporterId: string, slice: Slice): Promise<Report[]> {
+    return this.reports.find({ where: { reporterId }, order: { createdAt: 'DESC' }, ...slice });
+  }
+
   /** Newest first, with nothing that tells who reported. */
   async listForCreator(
     owner: Owner,
     reference: GameReference,
-    filter: { status?: ReportStatus; limit: number },
+    filter: { status?: ReportStatus; limit: number; skip?: number },
   ) {
     const game = await this.ownership.readable(owner, reference);
     const live = await this.versions.live(game.id);
     const [reports, total] = await this.reports.findAndCount({
       where: { gameId: game.id, ...(filter.status && { status: filter.status }) },
       order: { createdAt: 'DESC' },
+      skip: filter.skip,
       take: filter.limit,
     });
     return {

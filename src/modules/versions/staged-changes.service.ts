@@ -32,18 +32,18 @@ export class StagedChangesService {
     changes: Partial<GameMetadata>,
     html: Buffer | undefined,
   ): Promise<Staged> {
-    const earlier = await this.find(game.id);
+    const earlier = await this.changes.findOneBy({ gameId: game.id });
     const metadata = { ...earlier?.metadata, ...changes };
     assertPlayerRange({ ...game, ...metadata });
     const change = { gameId: game.id, metadata, updatedAt: this.clock.now() };
     await this.changes.upsert(change, ['gameId']);
-    const version = html ? await this.versions.add(game.id, 'staged', html) : earlier?.version;
-    return { ...change, version: version ?? null };
+    if (html) await this.versions.add(game.id, 'staged', html);
+    return { ...change, version: await this.versions.findStaged(game.id) };
   }
 
   async clear(gameId: string): Promise<void> {
     await this.changes.delete({ gameId });
-    await this.versions.deleteStaged(gameId);
+    await this.versions.dropStaged(gameId);
   }
 
   private get changes() {

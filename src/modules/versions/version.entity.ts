@@ -30,6 +30,10 @@ export class Version {
   @Column('integer')
   sdkVersion!: number;
 
+  /** It came back from the archive, and returns there if it is unstaged. */
+  @Column('boolean', { default: false })
+  isRestored!: boolean;
+
   @Column('timestamptz')
   createdAt!: Date;
 }

@@ -1,9 +1,12 @@
 import { Module } from '@nestjs/common';
+import { GamesModule } from '../games/games.module.js';
+import { HistoryService } from './history.service.js';
 import { StagedChangesService } from './staged-changes.service.js';
 import { VersionsService } from './versions.service.js';
 
 @Module({
-  providers: [VersionsService, StagedChangesService],
-  exports: [VersionsService, StagedChangesService],
+  imports: [GamesModule],
+  providers: [HistoryService, StagedChangesService, VersionsService],
+  exports: [HistoryService, StagedChangesService, VersionsService],
 })
 export class VersionsModule {}

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Not } from 'typeorm';
 import { Clock } from '../../platform/clock.js';
 import { Database } from '../../platform/database/database.js';
+import type { Slice } from '../../platform/paging.js';
 import { SDK_VERSION } from '../game-sdk/sdk-members.js';
 import { Version } from './version.entity.js';
 
@@ -16,15 +17,16 @@ export class VersionsService {
     private readonly clock: Clock,
   ) {}
 
-  /** Archives the live version, or deletes the staged one, that the new one replaces. */
+  /** Archives the live version, or drops the staged one, that the new one replaces. */
   async add(gameId: string, state: 'live' | 'staged', html: Buffer): Promise<Version> {
-    await (state === 'live' ? this.archiveLive(gameId) : this.deleteStaged(gameId));
+    await (state === 'live' ? this.archive(gameId, 'live') : this.dropStaged(gameId));
     const version = {
       id: randomUUID(),
       gameId,
       state,
       byteSize: html.length,
       sdkVersion: SDK_VERSION,
+      isRestored: false,
       createdAt: this.clock.now(),
     };
     await this.versions.insert({ ...version, html });
@@ -32,12 +34,29 @@ export class VersionsService {
   }
 
   async makeLive({ id, gameId }: Version): Promise<void> {
-    await this.archiveLive(gameId);
+    await this.archive(gameId, 'live');
     await this.versions.update(id, { state: 'live' });
   }
 
-  async deleteStaged(gameId: string): Promise<void> {
-    await this.versions.delete({ gameId, state: 'staged' });
+  async dropStaged(gameId: string): Promise<void> {
+    await this.versions.delete({ gameId, state: 'staged', isRestored: false });
+    await this.archive(gameId, 'staged');
+  }
+
+  /** Archives the staged version that it displaces. */
+  async restage({ id, gameId }: Version): Promise<void> {
+    await this.archive(gameId, 'staged');
+    await this.versions.update(id, { state: 'staged', isRestored: true });
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.versions.delete(id);
+  }
+
+  /** The staged one, the live one, and then the newest first. */
+  list(gameId: string, slice: Slice): Promise<Version[]> {
+    const order = { state: 'DESC', createdAt: 'DESC', id: 'ASC' } as const;
+    return this.versions.find({ where: { gameId }, order, ...slice });
   }
 
   /** Every Game has one, from the transaction that creates it. */
@@ -81,8 +100,8 @@ export class VersionsService {
     return usage as Usage;
   }
 
-  private async archiveLive(gameId: string): Promise<void> {
-    await this.versions.update({ gameId, state: 'live' }, { state: 'archived' });
+  private async archive(gameId: string, state: 'live' | 'staged'): Promise<void> {
+    await this.versions.update({ gameId, state }, { state: 'archived' });
   }
 
   private get versions() {

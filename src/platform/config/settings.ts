@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { IsIn, IsString } from 'class-validator';
+import { isEmail, IsIn, IsString } from 'class-validator';
 import { HostList, OriginList, Satisfies, Switch, WholeNumber } from './setting-kinds.js';
 
 const MIB = 1024 * 1024;
@@ -55,6 +55,18 @@ export class Settings {
 
   @Switch()
   ANONYMOUS_SANDBOXES = true;
+
+  @Switch()
+  PUBLISH_REVIEW = false;
+
+  @Satisfies(
+    (text) => /^smtps?:\/\/./.test(text),
+    'an SMTP URL, such as smtps://user:password@host',
+  )
+  SMTP_URL?: string;
+
+  @Satisfies(isEmail, 'a mail address, such as games@example.com')
+  MAIL_FROM?: string;
 
   @OriginList()
   MCP_ALLOWED_ORIGINS: string[] = [];
@@ -221,6 +233,12 @@ export class Settings {
 
   @WholeNumber(1)
   LIMIT_CLAIM_CODES_PER_HOUR = 20;
+
+  @WholeNumber(1)
+  LIMIT_MAILS_PER_HOUR = 5;
+
+  @WholeNumber(1)
+  LIMIT_SEARCHES_PER_MINUTE = 120;
 
   get mcpUrl(): string {
     return `${this.PUBLIC_URL}/mcp`;

@@ -6,6 +6,7 @@ export type Audience =
   /** Everybody, and the answer is the same for all, so no cookie is looked up. */
   | 'anyone-alike'
   | 'signed-in'
+  | 'admin'
   /** An OAuth client, or its person's browser, which the authorization server checks. */
   | 'oauth-client'
   /** Another server, whose signature the route checks. */

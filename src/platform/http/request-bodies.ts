@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import getRawBody from 'raw-body';
 import { AppError } from '../errors.js';
 import { formatBytes } from '../text.js';
+import { parseMultipart } from './multipart.js';
 
 // The validation pipe recurses, and is quadratic in an object's names. No route takes nearly this much.
 const DEEPEST_BODY = 16;
@@ -47,8 +48,12 @@ export function parseJson(body: Buffer): unknown {
 /** Reads a form, or else JSON. */
 export async function readParsedBody(request: FastifyRequest, limit: number): Promise<unknown> {
   const body = await readBody(request, limit);
-  const isForm = request.headers['content-type']?.startsWith('application/x-www-form-urlencoded');
-  const parsed = isForm ? { ...parseForm(body.toString()) } : parseJson(body);
+  const type = request.headers['content-type'] ?? '';
+  const parsed = type.startsWith('application/x-www-form-urlencoded')
+    ? { ...parseForm(body.toString()) }
+    : type.startsWith('multipart/form-data')
+      ? await parseMultipart(body, type)
+      : parseJson(body);
   assertPlain(parsed, DEEPEST_BODY, { values: MOST_VALUES });
   return parsed;
 }

@@ -1,5 +1,5 @@
 import { PASSWORD_LENGTH } from '../../modules/auth/passwords/passwords.service.js';
-import { FormError } from '../layout/form-error.js';
+import { FormError } from '../parts/notices.js';
 import { Layout, withNext } from '../layout/layout.js';
 
 export interface CredentialsPageProps {
@@ -49,6 +49,11 @@ export function CredentialsPage({
             {isNew && <small>At least {PASSWORD_LENGTH.min} characters.</small>}
           </label>
           <button class="button">{title}</button>
+          {!isNew && (
+            <a class="centred" href="/account/forgotten">
+              Lost your password?
+            </a>
+          )}
         </form>
         {signUpIsOpen && (
           <p class="centred">

@@ -6,18 +6,17 @@ import { CurrentAccount } from '../../modules/auth/current-account.decorator.js'
 import { PasswordsService } from '../../modules/auth/passwords/passwords.service.js';
 import { SignInsService } from '../../modules/auth/sign-ins/sign-ins.service.js';
 import { Settings } from '../../platform/config/settings.js';
-import { AppError } from '../../platform/errors.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
-import { httpStatusOf } from '../../platform/http/http-status.js';
 import { Throttled, ThrottledJointly } from '../../platform/rate-limits/throttled.js';
-import { Layout } from '../layout/layout.js';
+import { orShowAgain } from '../layout/or-show-again.js';
 import { sendPage } from '../layout/send-page.js';
+import { SmallPage } from '../layout/small-page.js';
 import { CredentialsForm, NextQuery } from './credentials.form.js';
 import { CredentialsPage } from './credentials.page.js';
 import type { CredentialsPageProps } from './credentials.page.js';
 import { localPath } from './local-path.js';
 
-const HOME = '/app/mcp';
+const HOME = '/app';
 
 const SignInLimits = ThrottledJointly(
   { subject: 'Sign-in', limit: 'LIMIT_SIGN_INS_PER_MINUTE', window: 'minute' },
@@ -99,14 +98,9 @@ export class SignInController {
   signOutPage(@CurrentAccount() account: Account, @Res() reply: FastifyReply): void {
     sendPage(
       reply,
-      <Layout title="Sign out" account={account}>
-        <main class="page narrow">
-          <form class="card stack" method="post" action="/logout">
-            <h1>Sign out of this browser?</h1>
-            <button class="button">Sign out</button>
-          </form>
-        </main>
-      </Layout>,
+      <SmallPage title="Sign out of this browser?" account={account} action="/logout">
+        <button class="button">Sign out</button>
+      </SmallPage>,
     );
   }
 
@@ -121,13 +115,14 @@ export class SignInController {
     form: FormState,
     account: Promise<Account>,
   ): Promise<void> {
-    try {
-      await this.signIns.start(await account, reply);
-      void reply.redirect(localPath(form.next) ?? HOME, 303);
-    } catch (error) {
-      if (!(error instanceof AppError)) throw error;
-      this.showForm(reply.status(httpStatusOf(error)), { ...form, error: error.message });
-    }
+    await orShowAgain(
+      reply,
+      async () => {
+        await this.signIns.start(await account, reply);
+        void reply.redirect(localPath(form.next) ?? HOME, 303);
+      },
+      ({ message }) => this.showForm(reply, { ...form, error: message }),
+    );
   }
 
   private showForm(reply: FastifyReply, form: FormState): void {

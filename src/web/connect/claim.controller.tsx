@@ -4,10 +4,9 @@ import type { FastifyReply } from 'fastify';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
 import { ClaimsService } from '../../modules/sandboxes/claims.service.js';
-import { AppError } from '../../platform/errors.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
-import { httpStatusOf } from '../../platform/http/http-status.js';
 import { ThrottledJointly } from '../../platform/rate-limits/throttled.js';
+import { orShowAgain } from '../layout/or-show-again.js';
 import { sendPage } from '../layout/send-page.js';
 import { ClaimedPage, CodePage, ConfirmClaimPage } from './claim.pages.js';
 
@@ -45,16 +44,14 @@ export class ClaimController {
     @CurrentAccount() account: Account,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    try {
-      const games = await this.claims.gamesBehind(code);
-      sendPage(reply, <ConfirmClaimPage account={account} code={code} games={games} />);
-    } catch (error) {
-      if (!(error instanceof AppError)) throw error;
-      sendPage(
-        reply.status(httpStatusOf(error)),
-        <CodePage account={account} code={code} error={error.message} />,
-      );
-    }
+    await orShowAgain(
+      reply,
+      async () => {
+        const games = await this.claims.gamesBehind(code);
+        sendPage(reply, <ConfirmClaimPage account={account} code={code} games={games} />);
+      },
+      ({ message }) => sendPage(reply, <CodePage account={account} code={code} error={message} />),
+    );
   }
 
   @Post('confirm')

@@ -1,7 +1,6 @@
 import type { Account } from '../../modules/accounts/account.entity.js';
 import type { Game } from '../../modules/games/game.entity.js';
-import { FormError } from '../layout/form-error.js';
-import { Layout } from '../layout/layout.js';
+import { SmallPage } from '../layout/small-page.js';
 
 interface Props {
   account: Account;
@@ -18,81 +17,74 @@ export function CodePage({
   error?: string;
 }) {
   return (
-    <Layout title="Claim a sandbox" account={account}>
-      <main class="page narrow">
-        <form class="card stack" method="post" action="/agent/auth/claim/review">
-          <h1>Claim your agent's Games</h1>
-          <FormError message={error} />
-          <label>
-            The code that your agent showed you
-            <input
-              name="code"
-              value={code}
-              placeholder="XXXX-XXXX"
-              autocomplete="off"
-              autocapitalize="characters"
-              spellcheck={false}
-              required
-              autofocus
-            />
-          </label>
-          <button class="button">Continue</button>
-        </form>
-      </main>
-    </Layout>
+    <SmallPage
+      title="Claim your agent's Games"
+      account={account}
+      action="/agent/auth/claim/review"
+      error={error}
+    >
+      <label>
+        The code that your agent showed you
+        <input
+          name="code"
+          value={code}
+          placeholder="XXXX-XXXX"
+          autocomplete="off"
+          autocapitalize="characters"
+          spellcheck={false}
+          required
+          autofocus
+        />
+      </label>
+      <button class="button">Continue</button>
+    </SmallPage>
   );
 }
 
 export function ConfirmClaimPage({ account, code, games }: Props & { code: string }) {
   return (
-    <Layout title="Claim a sandbox" account={account}>
-      <main class="page narrow">
-        <form class="card stack" method="post" action="/agent/auth/claim/confirm">
-          <h1>Is this your agent's work?</h1>
-          {games.length === 0 ? (
-            <p class="muted">It has made no Games yet.</p>
-          ) : (
-            <ul>
-              {games.map(({ title }) => (
-                <li>
-                  <bdi>{title}</bdi>
-                </li>
-              ))}
-            </ul>
-          )}
-          <p>
-            Its Games move to <strong>@{account.username}</strong>. It can then publish them, sell
-            things in them and make more, all in your name. If somebody else sent you this code,
-            stop here.
-          </p>
-          <input type="hidden" name="code" value={code} />
-          <label class="choice">
-            <input type="checkbox" name="reachesAll" /> Let it change my other Games too
-          </label>
-          <button class="button">Claim</button>
-        </form>
-      </main>
-    </Layout>
+    <SmallPage
+      title="Is this your agent's work?"
+      account={account}
+      action="/agent/auth/claim/confirm"
+    >
+      {games.length === 0 ? (
+        <p class="muted">It has made no Games yet.</p>
+      ) : (
+        <ul>
+          {games.map(({ title }) => (
+            <li>
+              <bdi>{title}</bdi>
+            </li>
+          ))}
+        </ul>
+      )}
+      <p>
+        Its Games move to <strong>@{account.username}</strong>. It can then publish them, sell
+        things in them and make more, all in your name. If somebody else sent you this code, stop
+        here.
+      </p>
+      <input type="hidden" name="code" value={code} />
+      <label class="choice">
+        <input type="checkbox" name="reachesAll" /> Let it change my other Games too
+      </label>
+      <button class="button">Claim</button>
+    </SmallPage>
   );
 }
 
 export function ClaimedPage({ account, games }: Props) {
   return (
-    <Layout title="Sandbox claimed" account={account}>
-      <main class="page narrow">
-        <section class="card stack">
-          <h1>Claimed</h1>
-          <p>
-            Tell your agent to go on. Its token is listed under <a href="/app/mcp">Agents</a>, where
-            you can revoke it.
-          </p>
-          {games.map(({ slug, title }) => (
-            <a href={`/play/${slug}`}>
-              Play <bdi>{title}</bdi>
-            </a>
-          ))}
-        </section>
-      </main>
-    </Layout>
+    <SmallPage title="Claimed" account={account}>
+      <p>
+        Tell your agent to go on. Its token is listed under <a href="/app/mcp">Agents</a>, where you
+        can revoke it.
+      </p>
+      {games.map(({ slug, title }) => (
+        <a href={`/play/${slug}`}>
+          Play <bdi>{title}</bdi>
+        </a>
+      ))}
+    </SmallPage>
   );
 }

@@ -19,11 +19,6 @@ export class TokensController {
     private readonly connections: ConnectionsService,
   ) {}
 
-  @Get()
-  home(@Res() reply: FastifyReply): void {
-    void reply.redirect('/app/mcp', 303);
-  }
-
   @Get('mcp')
   list(@CurrentAccount() account: Account, @Res() reply: FastifyReply): Promise<void> {
     return this.show(reply, account);

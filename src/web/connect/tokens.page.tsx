@@ -2,8 +2,8 @@ import type { Account } from '../../modules/accounts/account.entity.js';
 import type { Connection } from '../../modules/auth/oauth/connection.entity.js';
 import { connectCommand } from '../../modules/auth/tokens/connect-command.js';
 import type { McpToken } from '../../modules/auth/tokens/mcp-token.entity.js';
-import { Layout } from '../layout/layout.js';
-import { Time } from '../layout/time.js';
+import { AppFrame } from '../layout/app-frame.js';
+import { Time } from '../parts/time.js';
 import { LONGEST_TOKEN_NAME } from './token.form.js';
 
 interface Props {
@@ -16,38 +16,35 @@ interface Props {
 
 export function TokensPage({ account, publicUrl, tokens, connections, created }: Props) {
   return (
-    <Layout title="Agents" account={account}>
-      <main class="page stack">
-        <h1>Agents</h1>
-        {created && <NewToken publicUrl={publicUrl} token={created} />}
-        <h2>Connected apps</h2>
-        <p>
-          Add <code>{publicUrl}/mcp</code> to your MCP client, and it will send you here to approve
-          it.
-        </p>
-        {connections.length > 0 && <ul class="card rows">{connections.map(ConnectionRow)}</ul>}
-        <h2>Tokens</h2>
-        <p>
-          For a client or a script that cannot open a browser. Give each its own, so that you can
-          revoke one and keep the rest.
-        </p>
-        <form class="card fields" method="post" action="/app/mcp">
-          <label>
-            Name
-            <input name="name" maxLength={LONGEST_TOKEN_NAME} placeholder="Laptop agent" />
-          </label>
-          <label>
-            Access
-            <select name="kind">
-              <option value="write">Write: publish and change</option>
-              <option value="read">Read: validate and look</option>
-            </select>
-          </label>
-          <button class="button">Create token</button>
-        </form>
-        {tokens.length > 0 && <ul class="card rows">{tokens.map(TokenRow)}</ul>}
-      </main>
-    </Layout>
+    <AppFrame account={account} at="/app/mcp">
+      {created && <NewToken publicUrl={publicUrl} token={created} />}
+      <h2>Connected apps</h2>
+      <p>
+        Add <code>{publicUrl}/mcp</code> to your MCP client, and it will send you here to approve
+        it. <a href="/docs/connect">See how, for your client</a>.
+      </p>
+      {connections.length > 0 && <ul class="card rows">{connections.map(ConnectionRow)}</ul>}
+      <h2>Tokens</h2>
+      <p>
+        For a client or a script that cannot open a browser. Give each its own, so that you can
+        revoke one and keep the rest.
+      </p>
+      <form class="card fields" method="post" action="/app/mcp">
+        <label>
+          Name
+          <input name="name" maxLength={LONGEST_TOKEN_NAME} placeholder="Laptop agent" />
+        </label>
+        <label>
+          Access
+          <select name="kind">
+            <option value="write">Write: publish and change</option>
+            <option value="read">Read: validate and look</option>
+          </select>
+        </label>
+        <button class="button">Create token</button>
+      </form>
+      {tokens.length > 0 && <ul class="card rows">{tokens.map(TokenRow)}</ul>}
+    </AppFrame>
   );
 }
 

@@ -6,7 +6,10 @@ interface Props {
   account: Account | null;
   /** Where signing in from this page comes back to. */
   next?: string;
+  /** What the header's search box holds. */
+  search?: string;
   head?: ComponentChildren;
+  /** For a page that fills the window, and so has no footer. */
   bodyClass?: string;
   children: ComponentChildren;
 }
@@ -15,7 +18,7 @@ export function withNext(path: string, next: string | undefined): string {
   return next ? `${path}?next=${encodeURIComponent(next)}` : path;
 }
 
-export function Layout({ title, account, next, head, bodyClass, children }: Props) {
+export function Layout({ title, account, next, search, head, bodyClass, children }: Props) {
   return (
     <html lang="en">
       <head>
@@ -26,37 +29,73 @@ export function Layout({ title, account, next, head, bodyClass, children }: Prop
         <link rel="stylesheet" href="/assets/site.css" />
         {head}
       </head>
-      <body class={bodyClass}>
+      <body class={bodyClass ?? 'with-footer'}>
         <header class="site-header">
+          <a class="skip" href="#content">
+            Skip to the content
+          </a>
           <a class="brand" href="/">
-            <img src="/assets/logo.svg" alt="" width="26" height="26" />
+            <img src="/assets/logo.svg" alt="" width="28" height="28" />
             MiraDock
           </a>
+          <SearchBox value={search} />
           <nav aria-label="Site">
-            <a href="/docs/game-sdk">SDK</a>
+            <a href="/games">Games</a>
+            <a href="/app" class="roomy">
+              Create
+            </a>
+            <a href="/docs">Docs</a>
             {account ? (
-              <AccountLinks account={account} />
+              <AccountMenu account={account} />
             ) : (
               <a href={withNext('/login', next)}>Sign in</a>
             )}
           </nav>
         </header>
+        <span id="content" tabIndex={-1} />
         {children}
+        {!bodyClass && (
+          <footer class="site-footer">
+            <a href="/docs">Get started</a>
+            <a href="/docs/connect">Connect an agent</a>
+            <a href="/docs/game-sdk">Game SDK</a>
+            <a href="/llms.txt">For agents</a>
+          </footer>
+        )}
       </body>
     </html>
   );
 }
 
-function AccountLinks({ account }: { account: Account }) {
+export function SearchBox({ value }: { value?: string }) {
+  return (
+    <form class="search" role="search" action="/games">
+      <input
+        type="search"
+        name="q"
+        value={value}
+        maxLength={LONGEST_SEARCH}
+        placeholder="Search Games"
+        aria-label="Search Games"
+        dir="auto"
+      />
+    </form>
+  );
+}
+
+function AccountMenu({ account }: { account: Account }) {
   return (
     <>
       <button type="button" class="link who" popovertarget="account-menu">
         <bdi>{account.displayName}</bdi>
       </button>
       <div id="account-menu" class="menu" popover="auto">
+        <a href="/app">My Games</a>
+        <a href="/app/shared">Shared with me</a>
+        <a href={`/u/${account.username}`}>Profile</a>
         <a href="/app/mcp">Agents</a>
-        <a href="/app/earnings">Earnings</a>
-        <a href="/app/purchases">Purchases</a>
+        <a href="/app/account">Account</a>
+        {account.isAdmin && <a href="/admin">Admin</a>}
         <form method="post" action="/logout">
           <button class="link">Sign out</button>
         </form>
@@ -64,3 +103,5 @@ function AccountLinks({ account }: { account: Account }) {
     </>
   );
 }
+
+export const LONGEST_SEARCH = 200;

@@ -1,4 +1,5 @@
 import type { Admission } from '../../modules/plays/admission/admission.service.js';
+import { withQuery } from '../parts/navigation.js';
 import { Boards, OwnReports, Reactions, TipButton } from './community.js';
 
 function playerCount({ minPlayers, maxPlayers }: Admission['game']): string {
@@ -27,8 +28,11 @@ export function About({
         </p>
       )}
       <ul class="play-tags">
-        {[playerCount(game), ...game.genreTags].map((tag) => (
-          <li dir="auto">{tag}</li>
+        <li>{playerCount(game)}</li>
+        {game.genreTags.map((genre) => (
+          <li dir="auto">
+            <a href={withQuery('/games', { genre })}>{genre}</a>
+          </li>
         ))}
       </ul>
       <p class="play-player">
@@ -38,6 +42,11 @@ export function About({
       <TipButton isShown={takesTips} />
       <Boards here={here} />
       <OwnReports />
+      {!preview && (
+        <p class="play-player">
+          <a href={`/play/${game.slug}/abuse`}>Report abuse to the admins</a>
+        </p>
+      )}
     </aside>
   );
 }

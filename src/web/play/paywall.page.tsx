@@ -44,6 +44,9 @@ export function PaywallPage({ game, account, playUrl, coverUrl, offers }: Props)
             Bought it already? <a href={withNext('/login', here)}>Sign in to play</a>.
           </p>
         )}
+        <small>
+          <a href={`${here}/abuse`}>Report abuse to the admins</a>
+        </small>
       </main>
     </Layout>
   );

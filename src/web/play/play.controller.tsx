@@ -40,8 +40,12 @@ export class PlayController {
     @Req() request: FastifyRequest,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const staged = query.version === 'staged';
-    const opened = await this.admissions.openPage({ slug, account, staged, testToken: query.test });
+    const opened = await this.admissions.openPage({
+      slug,
+      account,
+      version: query.version,
+      testToken: query.test,
+    });
     if ('movedTo' in opened) {
       // Not permanent: another Game can take the former slug.
       void reply.redirect(playPath(opened.movedTo, query), 302);

@@ -4,6 +4,7 @@ import type { Admission } from '../../modules/plays/admission/admission.service.
 import { isCreators } from '../../modules/plays/admission/play.js';
 import type { Preview } from '../../modules/plays/admission/play.js';
 import { Layout } from '../layout/layout.js';
+import { PersonLink } from '../parts/links.js';
 import { About } from './about.js';
 import { Controls } from './controls.js';
 import { ShareTags } from './share-tags.js';
@@ -12,6 +13,8 @@ import { Stage } from './stage.js';
 const BANNERS: Record<Preview, { label: string; note: string }> = {
   draft: { label: 'Draft', note: 'Only you can see this page.' },
   staged: { label: 'Staged version', note: 'Nobody else gets it until you publish it.' },
+  version: { label: 'Preview of a version', note: 'Only you can see this page.' },
+  review: { label: 'Under review', note: 'You see it as an admin.' },
   test: { label: 'Test link', note: 'You are playing as a tester.' },
 };
 
@@ -30,8 +33,6 @@ function Head({ admission: { game, preview }, playUrl, coverUrl }: Props) {
   return (
     <>
       <link rel="stylesheet" href="/assets/play.css" />
-      <link rel="stylesheet" href="/assets/play-stage.css" />
-      <link rel="stylesheet" href="/assets/play-community.css" />
       <script type="module" src="/assets/play.js" />
       <ShareTags game={game} playUrl={playUrl} coverUrl={coverUrl} isPreview={preview !== null} />
     </>
@@ -76,7 +77,7 @@ export function PlayPage(props: Props) {
               <bdi>{title}</bdi>
             </h1>
             <p>
-              by <bdi>{owner.displayName}</bdi>
+              by <PersonLink person={owner} />
             </p>
           </div>
           <Controls />

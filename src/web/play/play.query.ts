@@ -1,9 +1,11 @@
-import { IsIn, IsOptional, IsString } from 'class-validator';
+import { IsOptional, IsString, Matches } from 'class-validator';
 
 export class PlayQuery {
   @IsOptional()
-  @IsIn(['staged'], { message: 'Use ?version=staged, or leave it out to play the live version.' })
-  version?: 'staged';
+  @Matches(/^(staged|review|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})$/, {
+    message: "Use ?version=staged or a version's id, or leave it out to play the live version.",
+  })
+  version?: string;
 
   @IsOptional()
   @IsString({ message: 'A test link has one ?test= value. Copy the link again.' })

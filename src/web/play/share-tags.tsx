@@ -12,9 +12,15 @@ export function ShareTags({ game, playUrl, coverUrl, isPreview }: Props) {
   return (
     <>
       <meta property="og:title" content={game.title} />
-      {game.description && <meta name="description" content={game.description} />}
+      <meta property="og:type" content="website" />
+      <meta property="og:site_name" content="MiraDock" />
+      <meta property="og:url" content={playUrl} />
+      <meta name="twitter:card" content={coverUrl ? 'summary_large_image' : 'summary'} />
+      {game.description && (
+        <meta name="description" property="og:description" content={game.description} />
+      )}
       {coverUrl && <meta property="og:image" content={coverUrl} />}
-      {!isPreview && game.status === 'published' ? (
+      {!isPreview && game.status === 'published' && game.accessMode === 'everyone' ? (
         <link rel="canonical" href={playUrl} />
       ) : (
         <meta name="robots" content="noindex" />

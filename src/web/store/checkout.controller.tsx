@@ -42,7 +42,7 @@ export class CheckoutController {
     @CurrentAccount() account: Account,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const opened = await this.admissions.openPage({ slug, account, staged: false });
+    const opened = await this.admissions.openPage({ slug, account });
     if (!('forSale' in opened)) {
       void reply.redirect(playPath(slug), 303);
       return;

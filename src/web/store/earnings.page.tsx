@@ -2,7 +2,8 @@ import type { Account } from '../../modules/accounts/account.entity.js';
 import type { Earnings } from '../../modules/store/ledger/earnings.service.js';
 import { formatCents } from '../../modules/store/money.js';
 import type { PayoutAccount } from '../../modules/store/payouts/payout-account.entity.js';
-import { Layout } from '../layout/layout.js';
+import { AppFrame } from '../layout/app-frame.js';
+import { Empty } from '../parts/notices.js';
 import { COUNTRIES } from './applicant.form.js';
 
 interface Props {
@@ -45,27 +46,24 @@ const COLUMNS = Object.entries({
 export function EarningsPage({ account, state, feePercent, games }: Props) {
   const [heading, text] = STATES[state];
   return (
-    <Layout title="Earnings" account={account}>
-      <main class="page stack">
-        <h1>Earnings</h1>
-        <section class="card stack">
-          <h2>{heading}</h2>
-          <p>{text}</p>
-          <NextStep state={state} />
-        </section>
-        {games.length === 0 ? (
-          <p class="muted">Nobody has paid for anything yet.</p>
-        ) : (
-          <EarningsTable games={games} />
-        )}
-        {state !== 'closed' && (
-          <small>
-            Amounts are in US dollars, for all time. Fees are this site's {Number(feePercent)}% of
-            each payment. Stripe takes its own fees from the net, and shows them in its dashboard.
-          </small>
-        )}
-      </main>
-    </Layout>
+    <AppFrame account={account} at="/app/earnings">
+      <section class="card stack">
+        <h2>{heading}</h2>
+        <p>{text}</p>
+        <NextStep state={state} />
+      </section>
+      {games.length === 0 ? (
+        <Empty title="Nobody has paid for anything yet" />
+      ) : (
+        <EarningsTable games={games} />
+      )}
+      {state !== 'closed' && (
+        <small>
+          Amounts are in US dollars, for all time. Fees are this site's {Number(feePercent)}% of
+          each payment. Stripe takes its own fees from the net, and shows them in its dashboard.
+        </small>
+      )}
+    </AppFrame>
   );
 }
 

@@ -1,4 +1,4 @@
-import { Controller, Get, Res } from '@nestjs/common';
+import { Controller, Get, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
@@ -8,11 +8,14 @@ import type { Purchase } from '../../modules/store/ledger/purchase.entity.js';
 import { PurchasesService } from '../../modules/store/ledger/purchases.service.js';
 import { formatCents } from '../../modules/store/money.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
-import { Layout } from '../layout/layout.js';
+import { readPage } from '../../platform/paging.js';
+import { AppFrame } from '../layout/app-frame.js';
 import { sendPage } from '../layout/send-page.js';
-import { Time } from '../layout/time.js';
-
-const MOST_SHOWN = 500;
+import { GameLink } from '../parts/links.js';
+import { PagedRows } from '../parts/navigation.js';
+import { Empty } from '../parts/notices.js';
+import { PageQuery } from '../parts/page.query.js';
+import { Time } from '../parts/time.js';
 
 @Controller('app/purchases')
 @Allow('signed-in')
@@ -23,26 +26,27 @@ export class PurchasesController {
   ) {}
 
   @Get()
-  async list(@CurrentAccount() account: Account, @Res() reply: FastifyReply): Promise<void> {
-    const purchases = await this.purchases.latestOf(account.id, MOST_SHOWN);
-    const games = await this.games.byId(purchases.map(({ gameId }) => gameId));
+  async list(
+    @Query() query: PageQuery,
+    @CurrentAccount() account: Account,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const page = await readPage(query.page, (slice) => this.purchases.latestOf(account.id, slice));
+    const games = await this.games.byId(page.items.map(({ gameId }) => gameId));
     sendPage(
       reply,
-      <Layout title="Purchases" account={account}>
-        <main class="page stack">
-          <h1>Purchases</h1>
-          {purchases.length === 0 ? (
-            <p class="muted">What you buy in Games, and your tips, will be listed here.</p>
-          ) : (
-            <ul class="card rows">
-              {purchases.map((purchase) => (
-                <PurchaseRow purchase={purchase} game={games.get(purchase.gameId) as Game} />
-              ))}
-            </ul>
-          )}
-          {purchases.length === MOST_SHOWN && <small>These are the latest {MOST_SHOWN}.</small>}
-        </main>
-      </Layout>,
+      <AppFrame account={account} at="/app/purchases">
+        <PagedRows
+          page={page}
+          path="/app/purchases"
+          empty={
+            <Empty title="No purchases">
+              What you buy in Games, and your tips, will be listed here.
+            </Empty>
+          }
+          row={(purchase) => <PurchaseRow purchase={purchase} game={games.get(purchase.gameId)} />}
+        />
+      </AppFrame>,
     );
   }
 }
@@ -55,23 +59,20 @@ function noteOn({ state, spendKey, refundedCents }: Purchase): string | undefine
   return spendKey ? 'used' : undefined;
 }
 
-function PurchaseRow({ purchase, game }: { purchase: Purchase; game: Game }) {
+function PurchaseRow({ purchase, game }: { purchase: Purchase; game?: Game }) {
   const note = noteOn(purchase);
   return (
-    <li>
+    <>
       <div>
         <strong>
           <bdi>{purchase.name}</bdi>
         </strong>{' '}
         {note && <span class="badge">{note}</span>}
         <small>
-          <a href={`/play/${game.slug}`}>
-            <bdi>{game.title}</bdi>
-          </a>{' '}
-          · <Time at={purchase.createdAt} />
+          <GameLink game={game} /> · <Time at={purchase.createdAt} />
         </small>
       </div>
       <strong>{formatCents(purchase.amountCents)}</strong>
-    </li>
+    </>
   );
 }

@@ -4,10 +4,12 @@ import { hash, verify } from '@node-rs/argon2';
 import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
 import { AppError } from '../../../platform/errors.js';
+import { hashSecret } from '../../../platform/secrets.js';
 import { characterCount } from '../../../platform/text.js';
 import type { Account } from '../../accounts/account.entity.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import { parseUsername } from '../../accounts/username.js';
+import { SignInsService } from '../sign-ins/sign-ins.service.js';
 import { Password } from './password.entity.js';
 
 export const PASSWORD_LENGTH = { min: 8, max: 256 };
@@ -20,12 +22,22 @@ export const generatePassword = () => randomBytes(15).toString('base64url');
 // The same password arrives in different Unicode forms from different keyboards.
 const canonical = (password: string) => password.normalize('NFKC');
 
+function hashOfNew(password: string): Promise<string> {
+  const { min, max } = PASSWORD_LENGTH;
+  const length = characterCount(password);
+  if (length < min || length > max) {
+    throw new AppError('validation_error', `Choose a password of ${min} to ${max} characters.`);
+  }
+  return hash(canonical(password));
+}
+
 @Injectable()
 export class PasswordsService {
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
     private readonly accounts: AccountsService,
+    private readonly signIns: SignInsService,
   ) {}
 
   assertSignUpIsOpen(): void {
@@ -45,15 +57,10 @@ export class PasswordsService {
   }
 
   async createAccount(username: string, password: string, isAdmin: boolean): Promise<Account> {
-    const { min, max } = PASSWORD_LENGTH;
-    const length = characterCount(password);
-    if (length < min || length > max) {
-      throw new AppError('validation_error', `Choose a password of ${min} to ${max} characters.`);
-    }
-    const hashed = await hash(canonical(password));
+    const hashed = await hashOfNew(password);
     return this.database.transaction(async () => {
       const account = await this.accounts.create(username, isAdmin);
-      await this.database.repository(Password).insert({ accountId: account.id, hash: hashed });
+      await this.passwords.insert({ accountId: account.id, hash: hashed });
       return account;
     });
   }
@@ -61,9 +68,7 @@ export class PasswordsService {
   // Usernames are public, so there is no need to hide by timing which ones exist.
   async check(username: string, password: string): Promise<Account> {
     const account = await this.accounts.findByUsername(username);
-    const stored =
-      account && (await this.database.repository(Password).findOneBy({ accountId: account.id }));
-    if (!stored || !(await verify(stored.hash, canonical(password)))) {
+    if (!account || !(await this.matches(account.id, password))) {
       throw new AppError(
         'validation_error',
         'That username and password do not match. Check both.',
@@ -73,5 +78,40 @@ export class PasswordsService {
       throw new AppError('forbidden', "This account is suspended. Contact the server's operator.");
     }
     return account;
+  }
+
+  /** For a change that whoever finds a signed-in browser must not be able to make. */
+  async confirm(accountId: string, password: string): Promise<void> {
+    if (await this.matches(accountId, password)) return;
+    throw new AppError('validation_error', 'That is not your current password. Type it again.');
+  }
+
+  /** Signs every browser out. `check` runs while no other change can. */
+  async replace(
+    accountId: string,
+    password: string,
+    check?: () => Promise<unknown>,
+  ): Promise<void> {
+    const hashed = await hashOfNew(password);
+    await this.database.transaction(async () => {
+      await this.accounts.lock(accountId);
+      await check?.();
+      await this.passwords.update(accountId, { hash: hashed });
+      await this.signIns.endAll(accountId);
+    });
+  }
+
+  /** Differs after every change, even to the same password. */
+  async stampOf(accountId: string): Promise<string> {
+    return hashSecret((await this.passwords.findOneBy({ accountId }))?.hash ?? '');
+  }
+
+  private async matches(accountId: string, password: string): Promise<boolean> {
+    const stored = await this.passwords.findOneBy({ accountId });
+    return stored !== null && verify(stored.hash, canonical(password));
+  }
+
+  private get passwords() {
+    return this.database.repository(Password);
   }
 }

@@ -44,6 +44,10 @@ export class SignInsService {
     reply.clearCookie(this.cookieName, this.cookieOptions);
   }
 
+  async endAll(accountId: string): Promise<void> {
+    await this.signIns.delete({ accountId });
+  }
+
   async accountOf(request: FastifyRequest): Promise<Account | null> {
     const secret = request.cookies[this.cookieName];
     if (!secret) return null;

@@ -20,8 +20,8 @@ const ranking = (rows: string, firstRank: string) => `
       FROM shown, first) AS ranked) AS rows`;
 
 const TOP = ranking(
-  `SELECT * FROM board_entries WHERE ${ON_LADDER} ORDER BY sort_key, turn LIMIT $3`,
-  '1',
+  `SELECT * FROM board_entries WHERE ${ON_LADDER} ORDER BY sort_key, turn LIMIT $3 OFFSET $4`,
+  '$4 + 1',
 );
 
 const AROUND = ranking(
@@ -70,8 +70,16 @@ export class EntriesService {
     return rank;
   }
 
-  top(ladder: Ladder, limit: number): Promise<Ranking> {
-    return this.read(TOP, ladder, [limit]);
+  /** False if the player has no entry there. */
+  async remove(ladder: Ladder, accountId: string): Promise<boolean> {
+    return (
+      (await this.database.repository(BoardEntryRecord).delete({ ...ladder, accountId }))
+        .affected === 1
+    );
+  }
+
+  top(ladder: Ladder, limit: number, skip = 0): Promise<Ranking> {
+    return this.read(TOP, ladder, [limit, skip]);
   }
 
   around(ladder: Ladder, accountId: string | null, range: number): Promise<Ranking> {

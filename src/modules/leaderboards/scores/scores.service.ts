@@ -2,10 +2,14 @@ import { Injectable } from '@nestjs/common';
 import type { Standings, Submission } from '../../../browser/player-api.js';
 import { Clock } from '../../../platform/clock.js';
 import { Database } from '../../../platform/database/database.js';
+import type { Slice } from '../../../platform/paging.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
+import type { GameReference } from '../../games/game-arguments.js';
+import { OwnershipService } from '../../games/ownership.service.js';
+import type { Owner } from '../../games/ownership.service.js';
 import { PlayTicketsService } from '../../plays/admission/play-tickets.service.js';
 import type { Play } from '../../plays/admission/play.js';
-import { PlayerIdsService } from '../../plays/admission/player-ids.service.js';
+import { PLAYER_ID, PlayerIdsService } from '../../plays/admission/player-ids.service.js';
 import { BoardsService } from '../boards.service.js';
 import type { Leaderboard } from '../leaderboard.entity.js';
 import { EntriesService } from './entries.service.js';
@@ -14,13 +18,14 @@ import { HeldScoresService } from './held-scores.service.js';
 import { oriented, periodKeyAt } from './place.js';
 import type { Ladder, Place } from './place.js';
 
-/** The boards as one play sees them. */
+/** The boards as a play, or their Creator, sees them. */
 @Injectable()
 export class ScoresService {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly accounts: AccountsService,
+    private readonly ownership: OwnershipService,
     private readonly playerIds: PlayerIdsService,
     private readonly tickets: PlayTicketsService,
     private readonly boards: BoardsService,
@@ -60,6 +65,30 @@ export class ScoresService {
     });
   }
 
+  /** The current period, for the Creator. */
+  async listForCreator(
+    owner: Owner,
+    reference: GameReference,
+    boardId: string,
+    { skip, take }: Slice,
+  ) {
+    const { id: gameId } = await this.ownership.readable(owner, reference);
+    const board = await this.boards.require(gameId, boardId);
+    const { rows, total } = await this.entries.top(this.ladderOf(board), take, skip);
+    return { gameId, boardId, entries: await this.named(board, rows), total };
+  }
+
+  /** Takes a player's entry out of the current period. */
+  remove(owner: Owner, reference: GameReference, boardId: string, playerId: string) {
+    return this.ownership.change(owner, reference, async ({ id: gameId }) => {
+      const board = await this.boards.require(gameId, boardId, { lock: true });
+      const accountId = PLAYER_ID.test(playerId) && this.playerIds.accountIdOf(gameId, playerId);
+      const removed =
+        accountId !== false && (await this.entries.remove(this.ladderOf(board), accountId));
+      return { gameId, boardId, removed };
+    });
+  }
+
   private async keepBest(play: Play, boardId: string, score: number) {
     const [store, holder] = this.storeOf(play);
     // Most scores are no new best, and should not wait for the board's lock.
@@ -90,15 +119,21 @@ export class ScoresService {
     const board = await this.boards.require(play.game.id, boardId);
     if (play.preview) return this.scratchStandings(play, board);
     const { rows, total } = await read(this.ladderOf(board));
-    const names = await this.accounts.displayNames(rows.map(({ accountId }) => accountId));
-    const entries = rows.map(({ accountId, sortKey, rank }) => ({
+    const entries = await this.named(board, rows);
+    return {
+      entries: entries.map((entry) => ({ ...entry, isMe: entry.playerId === play.player.id })),
+      total,
+    };
+  }
+
+  private async named(board: Leaderboard, rows: Ranking['rows']) {
+    const players = await this.accounts.byId(rows.map(({ accountId }) => accountId));
+    return rows.map(({ accountId, sortKey, rank }) => ({
       rank,
       score: oriented(board, sortKey),
-      playerId: this.playerIds.idOf(play.game.id, accountId),
-      displayName: names.get(accountId) ?? '',
-      isMe: accountId === play.account?.id,
+      playerId: this.playerIds.idOf(board.gameId, accountId),
+      displayName: players.get(accountId)?.displayName ?? '',
     }));
-    return { entries, total };
   }
 
   /** A preview's player has the board to themselves. */

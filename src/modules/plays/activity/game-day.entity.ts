@@ -1,4 +1,4 @@
-import { Column, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
+import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
 import { Game } from '../../games/game.entity.js';
 
 /** One UTC day's totals, kept as plays happen, so that statistics cost the same however many there are. */
@@ -8,6 +8,7 @@ export class GameDay {
   @ForeignKey(() => Game, { onDelete: 'CASCADE' })
   gameId!: string;
 
+  @Index()
   @PrimaryColumn('date')
   day!: string;
 

@@ -8,6 +8,11 @@ type Totals = Record<
   number
 >;
 
+export interface DayOfPlays {
+  day: string;
+  plays: number;
+}
+
 const ratio = (part: number, whole: number, digits: number) =>
   whole === 0 ? 0 : Number((part / whole).toFixed(digits));
 
@@ -21,7 +26,7 @@ export class PlayStatsService {
   ) {}
 
   async of(gameId: string) {
-    const since = utcDay(this.clock.fromNow(-6 * DAY));
+    const since = this.weekStart();
     const thisWeek = (column: string) =>
       `coalesce(sum(${column}) FILTER (WHERE day >= $2), 0)::float8`;
     const [totals] = (await this.database.query<Totals>(
@@ -46,5 +51,28 @@ export class PlayStatsService {
         likes: await this.likes.count(gameId),
       },
     };
+  }
+
+  /** Each of the last `days` UTC days, the oldest first. */
+  playsByDay(gameId: string, days: number): Promise<DayOfPlays[]> {
+    return this.database.query(
+      `SELECT to_char($2::date - ago, 'YYYY-MM-DD') AS day, coalesce(plays, 0) AS plays
+       FROM generate_series(0, $3 - 1) AS ago LEFT JOIN game_days ON game_id = $1 AND day = $2::date - ago
+       ORDER BY ago DESC`,
+      [gameId, utcDay(this.clock.now()), days],
+    );
+  }
+
+  /** `uniquePlayers7d` of every Game that has any. */
+  async playersThisWeek(): Promise<Map<string, number>> {
+    const rows = await this.database.query<{ id: string; players: number }>(
+      'SELECT game_id AS id, sum(last_seen)::int AS players FROM game_days WHERE day >= $1 GROUP BY 1',
+      [this.weekStart()],
+    );
+    return new Map(rows.map(({ id, players }) => [id, players]));
+  }
+
+  private weekStart(): string {
+    return utcDay(this.clock.fromNow(-6 * DAY));
   }
 }

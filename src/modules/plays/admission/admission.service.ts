@@ -11,15 +11,16 @@ import { StagedChangesService } from '../../versions/staged-changes.service.js';
 import { VersionsService } from '../../versions/versions.service.js';
 import { TEST_LINK } from '../game-links.service.js';
 import { DocumentPassesService } from './document-passes.service.js';
-import { deadLink, PlayRuleService } from './play-rule.service.js';
+import { deadLink, noSuchGame, PlayRuleService } from './play-rule.service.js';
 import { PlayTicketsService } from './play-tickets.service.js';
-import type { Play } from './play.js';
+import type { Play, Preview } from './play.js';
 import { PlayerIdsService } from './player-ids.service.js';
 
 export interface PageRequest {
   slug: string;
   account: Account | null;
-  staged: boolean;
+  /** `staged`, `review` or a version's id. */
+  version?: string;
   testToken?: string;
 }
 
@@ -28,6 +29,12 @@ export interface Admission extends Play {
   documentPath: string;
   /** What the page shows to the player API. */
   ticket: string;
+}
+
+function previewOf(game: Game | null, version: string | undefined): Preview | null {
+  if (version === 'staged' || version === 'review') return version;
+  if (version) return 'version';
+  return game?.status === 'draft' ? 'draft' : null;
 }
 
 /** Opens the play page. It writes nothing: a play is recorded when the page says that it began. */
@@ -60,9 +67,10 @@ export class AdmissionService {
     }
   }
 
-  private async admitVisitor({ slug, account, staged }: PageRequest): Promise<Admission> {
+  private async admitVisitor({ slug, account, version }: PageRequest): Promise<Admission> {
     const found = await this.games.findByAddress(slug);
-    const preview = staged ? 'staged' : found?.status === 'draft' ? 'draft' : null;
+    const preview = previewOf(found, version);
+    const staged = preview === 'staged';
     const { game, owner } = await this.rule.enforce(found, { account, preview });
     const change = staged ? await this.stagedChanges.find(game.id) : null;
     if (staged && !change) {
@@ -71,7 +79,12 @@ export class AdmissionService {
         'This Game has no staged version. Remove ?version=staged to play the live one.',
       );
     }
-    const { id: versionId } = change?.version ?? (await this.versions.live(game.id));
+    const shown =
+      version && preview === 'version'
+        ? await this.versions.find(game.id, version)
+        : (change?.version ?? (await this.versions.live(game.id)));
+    if (!shown) throw noSuchGame();
+    const versionId = shown.id;
     const player = this.playerIds.playerOf(game.id, account);
     const expiresAt = this.clock.fromNow(7 * DAY);
     return this.admit(

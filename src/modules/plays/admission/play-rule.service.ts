@@ -5,6 +5,7 @@ import type { Account } from '../../accounts/account.entity.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import { CredentialsService } from '../../auth/credentials.service.js';
 import type { Game } from '../../games/game.entity.js';
+import { ReviewService } from '../../review/review.service.js';
 import { PaywallService } from '../../store/paywall.service.js';
 import type { Preview } from './play.js';
 
@@ -36,6 +37,7 @@ export class PlayRuleService {
     private readonly credentials: CredentialsService,
     private readonly access: AccessService,
     private readonly paywall: PaywallService,
+    private readonly reviews: ReviewService,
   ) {}
 
   async enforce(game: Game | null, visitor: Visitor): Promise<{ game: Game; owner: Account }> {
@@ -45,6 +47,8 @@ export class PlayRuleService {
     const { account, preview, credentialId } = visitor;
     if (preview === 'test') {
       if (!credentialId || !(await this.credentials.exists(credentialId))) throw deadLink();
+    } else if (preview === 'review') {
+      if (!account?.isAdmin || !(await this.reviews.findPending(game.id))) throw noSuchGame();
     } else if (preview) {
       if (account?.id !== owner.id) throw noSuchGame();
     } else {

@@ -2,7 +2,7 @@ import type { Account } from '../../accounts/account.entity.js';
 import type { Game } from '../../games/game.entity.js';
 
 /** Why a play is not a real one. A preview uses scratch data and counts in no statistics. */
-export type Preview = 'draft' | 'staged' | 'test';
+export type Preview = 'draft' | 'staged' | 'version' | 'review' | 'test';
 
 /** A person as a Game sees them. */
 export interface Player {

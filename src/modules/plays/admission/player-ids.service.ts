@@ -7,6 +7,8 @@ import type { Player } from './play.js';
 // An account id is exactly one AES block, so ECB is a plain keyed permutation of it.
 const CIPHER = 'aes-256-ecb';
 
+export const PLAYER_ID = /^[\w-]{22}$/;
+
 /** A player id is the account id encrypted with a key of the Game's, so only the server can link two. */
 @Injectable()
 export class PlayerIdsService {

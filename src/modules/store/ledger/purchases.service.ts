@@ -4,6 +4,7 @@ import { Not } from 'typeorm';
 import type { CheckoutStatus } from '../../../browser/player-api.js';
 import { SECOND } from '../../../platform/clock.js';
 import { Database } from '../../../platform/database/database.js';
+import type { Slice } from '../../../platform/paging.js';
 import { RateLimitStorage } from '../../../platform/rate-limits/rate-limit-storage.js';
 import { expireCheckout } from '../stripe/checkouts.js';
 import { StripeClient } from '../stripe/stripe-client.js';
@@ -33,9 +34,15 @@ export class PurchasesService {
     private readonly ledger: LedgerService,
   ) {}
 
-  latestOf(buyerId: string, take: number): Promise<Purchase[]> {
+  latestOf(buyerId: string, slice: Slice): Promise<Purchase[]> {
     const where = { buyerId, state: Not<PurchaseState>('open') };
-    return this.purchases.find({ where, order: { createdAt: 'DESC' }, take });
+    return this.purchases.find({ where, order: { createdAt: 'DESC' }, ...slice });
+  }
+
+  /** Which of the Games are in the ledger, and so cannot be deleted. */
+  async soldAmong(gameIds: string[]): Promise<string[]> {
+    const sql = 'SELECT DISTINCT game_id AS id FROM purchases WHERE game_id = ANY($1)';
+    return (await this.database.query<{ id: string }>(sql, [gameIds])).map(({ id }) => id);
   }
 
   /** A buyer who is waiting need not wait for the webhook: Stripe is asked every few seconds. */

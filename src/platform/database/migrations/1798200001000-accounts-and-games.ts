@@ -53,6 +53,9 @@ export class AccountsAndGames1798200001000 implements MigrationInterface {
         created_at timestamptz NOT NULL,
         updated_at timestamptz NOT NULL,
         published_at timestamptz,
+        suspension jsonb,
+        search_words tsvector NOT NULL,
+        popularity integer NOT NULL DEFAULT 0,
         CONSTRAINT games_players_check CHECK (min_players <= max_players)
       );
       CREATE INDEX ON games (owner_id);
@@ -70,6 +73,7 @@ export class AccountsAndGames1798200001000 implements MigrationInterface {
         html bytea NOT NULL,
         byte_size integer NOT NULL,
         sdk_version integer NOT NULL,
+        is_restored boolean NOT NULL DEFAULT false,
         created_at timestamptz NOT NULL
       );
       CREATE INDEX ON versions (game_id);

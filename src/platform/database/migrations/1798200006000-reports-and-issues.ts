@@ -28,7 +28,8 @@ export class ReportsAndIssues1798200006000 implements MigrationInterface {
         title text NOT NULL,
         body text NOT NULL,
         context text,
-        created_at timestamptz NOT NULL
+        created_at timestamptz NOT NULL,
+        closed_at timestamptz
       );
       CREATE INDEX ON issues (account_id);
       CREATE INDEX ON issues (game_id);

@@ -7,6 +7,7 @@ import { Saves1798200005000 } from './1798200005000-saves.js';
 import { ReportsAndIssues1798200006000 } from './1798200006000-reports-and-issues.js';
 import { Store1798200007000 } from './1798200007000-store.js';
 import { OauthAndSandboxes1798200008000 } from './1798200008000-oauth-and-sandboxes.js';
+import { CatalogueAndModeration1798200009000 } from './1798200009000-catalogue-and-moderation.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -19,4 +20,5 @@ export const MIGRATIONS = [
   ReportsAndIssues1798200006000,
   Store1798200007000,
   OauthAndSandboxes1798200008000,
+  CatalogueAndModeration1798200009000,
 ];

@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { AccountsModule } from '../accounts/accounts.module.js';
+import { GamesModule } from '../games/games.module.js';
+import { StoreModule } from '../store/store.module.js';
+import { DeletionService } from './deletion.service.js';
+
+@Module({
+  imports: [AccountsModule, GamesModule, StoreModule],
+  providers: [DeletionService],
+  exports: [DeletionService],
+})
+export class DeletionModule {}

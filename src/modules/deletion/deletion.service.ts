@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../platform/database/database.js';
+import { violates } from '../../platform/database/violates.js';
+import { AppError } from '../../platform/errors.js';
+import { AccountsService } from '../accounts/accounts.service.js';
+import type { GameReference } from '../games/game-arguments.js';
+import type { Game } from '../games/game.entity.js';
+import { GamesService } from '../games/games.service.js';
+import { OwnershipService } from '../games/ownership.service.js';
+import type { Owner } from '../games/ownership.service.js';
+import { PurchasesService } from '../store/ledger/purchases.service.js';
+
+const LEDGER_KEYS = ['purchases_game_id_fkey', 'purchases_sku_id_fkey'];
+
+/** Foreign keys take the rest with a Game or an account. Only the ledger stands in the way. */
+@Injectable()
+export class DeletionService {
+  constructor(
+    private readonly database: Database,
+    private readonly accounts: AccountsService,
+    private readonly games: GamesService,
+    private readonly ownership: OwnershipService,
+    private readonly purchases: PurchasesService,
+  ) {}
+
+  deleteGame(owner: Owner, reference: GameReference, repeatedSlug: string): Promise<Game> {
+    return this.ownership.change(owner, reference, async (game) => {
+      if (repeatedSlug.trim().toLowerCase() !== game.slug) {
+        throw new AppError(
+          'validation_error',
+          `To delete this Game for good, repeat its slug: ${game.slug}`,
+        );
+      }
+      await this.deleteGames(
+        [game.id],
+        'This Game has sales, or a checkout under way, so its records must stay. Make it a draft to take it down.',
+      );
+      return game;
+    });
+  }
+
+  /** A Game with sales stays for the ledger's sake, unplayable and with no owner's name. */
+  deleteAccount(accountId: string): Promise<void> {
+    return this.database.transaction(async () => {
+      await this.accounts.lock(accountId);
+      const owned = (await this.games.ownedBy(accountId)).map(({ id }) => id);
+      const sold = await this.purchases.soldAmong(owned);
+      await this.deleteGames(
+        owned.filter((id) => !sold.includes(id)),
+        'Somebody began a checkout just now, so nothing was deleted. Try again.',
+      );
+      if (sold.length > 0)
+        await this.games.transfer(accountId, await this.accounts.createRemnant());
+      await this.accounts.delete(accountId);
+    });
+  }
+
+  private async deleteGames(ids: string[], ifSold: string): Promise<void> {
+    try {
+      await this.games.delete(ids);
+    } catch (error) {
+      if (LEDGER_KEYS.some((key) => violates(error, key)))
+        throw new AppError('validation_error', ifSold);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,74 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Clock } from '../../platform/clock.js';
+import { Database } from '../../platform/database/database.js';
+import { inbox } from '../../platform/database/inbox.js';
+import type { Slice } from '../../platform/paging.js';
+import { AccessService } from '../access/access.service.js';
+import type { Account } from '../accounts/account.entity.js';
+import type { Game } from '../games/game.entity.js';
+import { GamesService } from '../games/games.service.js';
+import type { Issue } from '../issues/issue.entity.js';
+import { IssuesService } from '../issues/issues.service.js';
+import { noSuchGame } from '../plays/admission/play-rule.service.js';
+import { AbuseReport } from './abuse-report.entity.js';
+import { AuditService } from './audit.service.js';
+import type { Moderator } from './audit.service.js';
+
+/** What players and agents send to the admins. */
+@Injectable()
+export class InboxesService {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly games: GamesService,
+    private readonly access: AccessService,
+    private readonly issues: IssuesService,
+    private readonly audit: AuditService,
+  ) {}
+
+  /** Whoever can see a Game can report it, without having bought it. */
+  async reportable(slug: string, account: Account | null): Promise<Game> {
+    const game = await this.games.findByAddress(slug);
+    if (game && (await this.access.visibility(game, account)) === 'visible') return game;
+    throw noSuchGame();
+  }
+
+  async reportAbuse(
+    { id: gameId }: Game,
+    report: Pick<AbuseReport, 'category' | 'description'>,
+  ): Promise<void> {
+    await this.reports.insert({ ...report, id: randomUUID(), gameId, createdAt: this.clock.now() });
+  }
+
+  abuseReports(isClosed: boolean, slice: Slice): Promise<AbuseReport[]> {
+    return inbox(this.reports, this.clock).list(isClosed, slice);
+  }
+
+  issueReports(isClosed: boolean, slice: Slice): Promise<Issue[]> {
+    return this.issues.openInbox().list(isClosed, slice);
+  }
+
+  closeAbuseReport(moderator: Moderator, id: string): Promise<void> {
+    return this.database.transaction(async () => {
+      const report = await inbox(this.reports, this.clock).close(id);
+      const game = report && (await this.games.findById(report.gameId));
+      if (game)
+        await this.audit.record(moderator, 'closed an abuse report about', {
+          id: game.id,
+          name: game.slug,
+        });
+    });
+  }
+
+  closeIssue(moderator: Moderator, id: string): Promise<void> {
+    return this.database.transaction(async () => {
+      const issue = await this.issues.openInbox().close(id);
+      if (issue) await this.audit.record(moderator, 'closed the issue', { id, name: issue.title });
+    });
+  }
+
+  private get reports() {
+    return this.database.repository(AbuseReport);
+  }
+}

@@ -1,0 +1,10 @@
+import { Module } from '@nestjs/common';
+import { GamesModule } from '../games/games.module.js';
+import { ReviewService } from './review.service.js';
+
+@Module({
+  imports: [GamesModule],
+  providers: [ReviewService],
+  exports: [ReviewService],
+})
+export class ReviewModule {}

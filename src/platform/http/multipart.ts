@@ -1,0 +1,29 @@
+import { Busboy } from '@fastify/busboy';
+import { AppError } from '../errors.js';
+import { textOfFile } from '../text.js';
+
+const MOST_PARTS = 20;
+
+/** A form with files, each of which becomes its text. */
+export async function parseMultipart(body: Buffer, type: string): Promise<Record<string, string>> {
+  const parts = new Map<string, Buffer[]>();
+  try {
+    await new Promise<void>((resolve, reject) => {
+      new Busboy({ headers: { 'content-type': type }, limits: { parts: MOST_PARTS } })
+        .on('field', (name, value) => parts.set(name, [Buffer.from(value)]))
+        .on('file', (name, file) => {
+          const chunks: Buffer[] = [];
+          parts.set(name, chunks);
+          file.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', reject);
+        })
+        .on('finish', resolve)
+        .on('error', reject)
+        .end(body);
+    });
+  } catch {
+    throw new AppError('bad_request', 'The form arrived damaged. Send it again.');
+  }
+  return Object.fromEntries(
+    [...parts].map(([name, chunks]) => [name, textOfFile(Buffer.concat(chunks))]),
+  );
+}

@@ -1,0 +1,13 @@
+import { Module } from '@nestjs/common';
+import { AccountsModule } from '../../modules/accounts/accounts.module.js';
+import { AuthModule } from '../../modules/auth/auth.module.js';
+import { DeletionModule } from '../../modules/deletion/deletion.module.js';
+import { AccountController } from './account.controller.js';
+import { RecoveryController } from './recovery.controller.js';
+import { SignInController } from './sign-in.controller.js';
+
+@Module({
+  imports: [AccountsModule, AuthModule, DeletionModule],
+  controllers: [AccountController, RecoveryController, SignInController],
+})
+export class AccountPagesModule {}

@@ -1,0 +1,54 @@
+import type { ComponentChildren } from 'preact';
+import type { Account } from '../../modules/accounts/account.entity.js';
+import { Layout } from '../layout/layout.js';
+import { Tabs } from '../parts/navigation.js';
+import { TypedText } from '../parts/typed-text.js';
+
+const SECTIONS = {
+  '/admin': 'Review queue',
+  '/admin/abuse': 'Abuse reports',
+  '/admin/issues': "Agents' issues",
+  '/admin/games': 'Suspended Games',
+  '/admin/accounts': 'Suspended accounts',
+  '/admin/audit': 'Audit log',
+};
+
+const LONGEST_REASON = 1000;
+
+export function AdminFrame({
+  account,
+  at,
+  children,
+}: {
+  account: Account;
+  at: keyof typeof SECTIONS;
+  children: ComponentChildren;
+}) {
+  return (
+    <Layout title={SECTIONS[at]} account={account}>
+      <main class="page stack">
+        <Tabs label="Admin" links={SECTIONS} at={at} />
+        <h1>{SECTIONS[at]}</h1>
+        {children}
+      </main>
+    </Layout>
+  );
+}
+
+export const Reason = () => TypedText('a reason', LONGEST_REASON);
+
+export function ReasonField({ label, value }: { label: string; value?: string }) {
+  return (
+    <label>
+      {label}
+      <input
+        name="reason"
+        value={value}
+        maxLength={LONGEST_REASON}
+        dir="auto"
+        autocomplete="off"
+        required
+      />
+    </label>
+  );
+}

@@ -1,0 +1,83 @@
+import { Controller, Get, Param, Query, Res, UseGuards } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { Account } from '../../modules/accounts/account.entity.js';
+import { AccountsService } from '../../modules/accounts/accounts.service.js';
+import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
+import { CatalogueService } from '../../modules/catalogue/catalogue.service.js';
+import { Settings } from '../../platform/config/settings.js';
+import { AppError } from '../../platform/errors.js';
+import { Allow } from '../../platform/http/allow.decorator.js';
+import { Throttled } from '../../platform/rate-limits/throttled.js';
+import { sendPage } from '../layout/send-page.js';
+import { PageQuery } from '../parts/page.query.js';
+import { BrowsePage } from './browse.page.js';
+import { BrowseQuery } from './browse.query.js';
+import { HomePage } from './home.page.js';
+import { ProfilePage } from './profile.page.js';
+
+const GENRES_SHOWN = 12;
+
+const SearchLimit = Throttled({
+  subject: 'Search',
+  limit: 'LIMIT_SEARCHES_PER_MINUTE',
+  window: 'minute',
+  when: ({ query }) => 'q' in (query as object),
+});
+
+@Controller()
+@Allow('anyone')
+export class ArcadeController {
+  constructor(
+    private readonly settings: Settings,
+    private readonly accounts: AccountsService,
+    private readonly catalogue: CatalogueService,
+  ) {}
+
+  @Get()
+  async home(@CurrentAccount() account: Account | null, @Res() reply: FastifyReply): Promise<void> {
+    const [popular, latest, genres] = await Promise.all([
+      this.catalogue.list({ sort: 'popular' }, 1, 9),
+      this.catalogue.list({ sort: 'new' }, 1, 12),
+      this.catalogue.genres(GENRES_SHOWN),
+    ]);
+    sendPage(
+      reply,
+      <HomePage
+        account={account}
+        mcpUrl={this.settings.mcpUrl}
+        popular={popular}
+        latest={latest}
+        genres={genres}
+      />,
+    );
+  }
+
+  @Get('games')
+  @UseGuards(SearchLimit)
+  async browse(
+    @Query() query: BrowseQuery,
+    @CurrentAccount() account: Account | null,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const { q: search, genre, sort } = query;
+    const [page, genres] = await Promise.all([
+      this.catalogue.list({ search, genre, sort }, query.page),
+      this.catalogue.genres(GENRES_SHOWN),
+    ]);
+    sendPage(reply, <BrowsePage account={account} query={query} page={page} genres={genres} />);
+  }
+
+  @Get('u/:username')
+  async profile(
+    @Param('username') username: string,
+    @Query() query: PageQuery,
+    @CurrentAccount() account: Account | null,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const person = await this.accounts.findByUsername(username);
+    if (!person || person.suspendedAt)
+      throw new AppError('not_found', 'Nobody here has that username. Check the link.');
+    const page = await this.catalogue.list({ sort: 'new', ownerId: person.id }, query.page);
+    sendPage(reply, <ProfilePage account={account} person={person} page={page} />);
+  }
+}

@@ -1,0 +1,83 @@
+import type { Account } from '../../modules/accounts/account.entity.js';
+import type { Card } from '../../modules/catalogue/catalogue.service.js';
+import type { Page } from '../../platform/paging.js';
+import { Layout } from '../layout/layout.js';
+import { Cards } from '../parts/cards.js';
+import { Tabs, withQuery } from '../parts/navigation.js';
+import { Empty } from '../parts/notices.js';
+
+interface Props {
+  account: Account | null;
+  mcpUrl: string;
+  popular: Page<Card>;
+  latest: Page<Card>;
+  genres: string[];
+}
+
+const PITCH = 'Ask your agent for a game. Send your friends the link.';
+
+export function HomePage({ account, mcpUrl, popular, latest, genres }: Props) {
+  const links = Object.fromEntries(genres.map((genre) => [withQuery('/games', { genre }), genre]));
+  return (
+    <Layout
+      title="Games made by agents"
+      account={account}
+      head={<meta name="description" content={PITCH} />}
+    >
+      <main class="page wide stack">
+        <section class="hero">
+          <div>
+            <h1>{PITCH}</h1>
+            <p>
+              Every Game here is one HTML file. It plays in your browser, with nothing to install.
+            </p>
+          </div>
+          <div class="hero-connect">
+            <span>Give any MCP client this address</span>
+            <code class="secret">{mcpUrl}</code>
+            <a class="button" href="/docs">
+              Make a Game
+            </a>
+          </div>
+        </section>
+        {genres.length > 0 && <Tabs look="chips" label="Genres" links={links} />}
+        {popular.items.length === 0 ? (
+          <Empty title="No Games yet">
+            The first can be yours. <a href="/docs/connect">Connect an agent</a>, or{' '}
+            <a href="/app/games/new">upload an HTML file</a>.
+          </Empty>
+        ) : (
+          <Shelf title="Popular" more="/games" page={popular} look="featured" />
+        )}
+        {popular.items.length > FEW_GAMES && (
+          <Shelf title="New" more="/games?sort=new" page={latest} />
+        )}
+      </main>
+    </Layout>
+  );
+}
+
+/** With no more than this, a second shelf would only repeat the first. */
+const FEW_GAMES = 5;
+
+function Shelf({
+  title,
+  more,
+  page,
+  look,
+}: {
+  title: string;
+  more: string;
+  page: Page<Card>;
+  look?: 'featured';
+}) {
+  return (
+    <section class="stack shelf">
+      <div class="spread">
+        <h2>{title}</h2>
+        <a href={more}>All {title.toLowerCase()} Games</a>
+      </div>
+      <Cards games={page.items} look={look} />
+    </section>
+  );
+}

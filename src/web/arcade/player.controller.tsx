@@ -1,0 +1,92 @@
+import { Controller, Get, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { Account } from '../../modules/accounts/account.entity.js';
+import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
+import { CatalogueService } from '../../modules/catalogue/catalogue.service.js';
+import { GamesService } from '../../modules/games/games.service.js';
+import { ReportsService } from '../../modules/reports/reports.service.js';
+import { Allow } from '../../platform/http/allow.decorator.js';
+import { readPage } from '../../platform/paging.js';
+import { AppFrame } from '../layout/app-frame.js';
+import { sendPage } from '../layout/send-page.js';
+import { Cards } from '../parts/cards.js';
+import { GameLink } from '../parts/links.js';
+import { PagedRows, Pager } from '../parts/navigation.js';
+import { Empty } from '../parts/notices.js';
+import { PageQuery } from '../parts/page.query.js';
+import { Time } from '../parts/time.js';
+
+/** What a signed-in player has, across Games. */
+@Controller('app')
+@Allow('signed-in')
+export class PlayerController {
+  constructor(
+    private readonly catalogue: CatalogueService,
+    private readonly games: GamesService,
+    private readonly reports: ReportsService,
+  ) {}
+
+  @Get('shared')
+  async shared(
+    @Query() query: PageQuery,
+    @CurrentAccount() account: Account,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const page = await this.catalogue.sharedWith(account.id, query.page);
+    sendPage(
+      reply,
+      <AppFrame account={account} at="/app/shared">
+        {page.items.length > 0 ? (
+          <Cards games={page.items} />
+        ) : (
+          <Empty title="Nothing is shared with you">
+            A Game appears here when its Creator adds @{account.username} as a member.
+          </Empty>
+        )}
+        <Pager page={page} path="/app/shared" />
+      </AppFrame>,
+    );
+  }
+
+  @Get('reports')
+  async filed(
+    @Query() query: PageQuery,
+    @CurrentAccount() account: Account,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const page = await readPage(query.page, (slice) => this.reports.allFiledBy(account.id, slice));
+    const games = await this.games.byId(page.items.map(({ gameId }) => gameId));
+    sendPage(
+      reply,
+      <AppFrame account={account} at="/app/reports">
+        <PagedRows
+          page={page}
+          path="/app/reports"
+          empty={
+            <Empty title="You have sent no reports">
+              Every play page has a Report button. Creators' answers appear here.
+            </Empty>
+          }
+          row={({ gameId, status, description, creatorNote, createdAt }) => (
+            <div class="stack tight">
+              <div>
+                <GameLink game={games.get(gameId)} /> <span class="badge">{status}</span>
+              </div>
+              <p class="lines" dir="auto">
+                {description}
+              </p>
+              {creatorNote && (
+                <blockquote class="lines" dir="auto">
+                  {creatorNote}
+                </blockquote>
+              )}
+              <small>
+                <Time at={createdAt} />
+              </small>
+            </div>
+          )}
+        />
+      </AppFrame>,
+    );
+  }
+}

@@ -1,0 +1,45 @@
+import { Module } from '@nestjs/common';
+import { AccessModule } from '../../modules/access/access.module.js';
+import { DeletionModule } from '../../modules/deletion/deletion.module.js';
+import { GamesModule } from '../../modules/games/games.module.js';
+import { ImagesModule } from '../../modules/images/images.module.js';
+import { LeaderboardsModule } from '../../modules/leaderboards/leaderboards.module.js';
+import { PlaysModule } from '../../modules/plays/plays.module.js';
+import { PublishingModule } from '../../modules/publishing/publishing.module.js';
+import { ReportsModule } from '../../modules/reports/reports.module.js';
+import { ReviewModule } from '../../modules/review/review.module.js';
+import { VersionsModule } from '../../modules/versions/versions.module.js';
+import { GameBoardsController } from './leaderboards.controller.js';
+import { MembersController } from './members.controller.js';
+import { MyGamesController } from './my-games.controller.js';
+import { NewGameController } from './new-game.controller.js';
+import { GameOverviewController } from './overview.controller.js';
+import { GameReportsController } from './reports.controller.js';
+import { GameSettingsController } from './settings.controller.js';
+import { VersionsController } from './versions.controller.js';
+
+@Module({
+  imports: [
+    AccessModule,
+    DeletionModule,
+    GamesModule,
+    ImagesModule,
+    LeaderboardsModule,
+    PlaysModule,
+    PublishingModule,
+    ReportsModule,
+    ReviewModule,
+    VersionsModule,
+  ],
+  controllers: [
+    GameBoardsController,
+    GameOverviewController,
+    GameReportsController,
+    GameSettingsController,
+    MembersController,
+    MyGamesController,
+    NewGameController,
+    VersionsController,
+  ],
+})
+export class CreatorPagesModule {}

@@ -1,0 +1,78 @@
+import {
+  applyDecorators,
+  Controller,
+  createParamDecorator,
+  Injectable,
+  UseGuards,
+} from '@nestjs/common';
+import type { CanActivate, ExecutionContext } from '@nestjs/common';
+import { isUUID } from 'class-validator';
+import type { Account } from '../../modules/accounts/account.entity.js';
+import type { GameReference } from '../../modules/games/game-arguments.js';
+import type { Game } from '../../modules/games/game.entity.js';
+import { GamesService } from '../../modules/games/games.service.js';
+import type { Owner } from '../../modules/games/ownership.service.js';
+import { ImagesService } from '../../modules/images/images.service.js';
+import type { Review } from '../../modules/review/review.entity.js';
+import { ReviewService } from '../../modules/review/review.service.js';
+import { AppError } from '../../platform/errors.js';
+import { Allow } from '../../platform/http/allow.decorator.js';
+import { requestOf } from '../../platform/http/request-of.js';
+
+/** What every page of one Game knows. */
+export interface GameView {
+  account: Account;
+  game: Game & { coverUrl: string | null };
+  review: Review | null;
+  /** The Game's first page. */
+  path: string;
+  /** The first two arguments of the services that the tools call too. */
+  target: [Owner, GameReference];
+}
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    gameView?: GameView;
+  }
+}
+
+export const gamePath = ({ id }: Pick<Game, 'id'>) => `/app/games/${id}`;
+
+@Injectable()
+class OwnGameGuard implements CanActivate {
+  constructor(
+    private readonly games: GamesService,
+    private readonly images: ImagesService,
+    private readonly reviews: ReviewService,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const request = requestOf(context);
+    const { account } = request;
+    const { gameId } = request.params as { gameId: string };
+    const game = isUUID(gameId) ? await this.games.findById(gameId) : null;
+    if (!account || game?.ownerId !== account.id) {
+      throw new AppError('not_found', 'You have no such Game. Pick one under My Games.');
+    }
+    request.gameView = {
+      account,
+      game: { ...game, coverUrl: await this.images.coverUrl(game) },
+      review: await this.reviews.find(game.id),
+      path: gamePath(game),
+      target: [{ accountId: account.id }, { gameId: game.id }],
+    };
+    return true;
+  }
+}
+
+/** A controller under one Game's pages, for its signed-in Creator alone. */
+export const GameApp = (path = ''): ClassDecorator =>
+  applyDecorators(
+    Controller(`app/games/:gameId/${path}`),
+    Allow('signed-in'),
+    UseGuards(OwnGameGuard),
+  );
+
+export const OwnGame = createParamDecorator(
+  (_data: unknown, context) => requestOf(context).gameView,
+);

@@ -1,0 +1,98 @@
+import { IsOptional, IsString } from 'class-validator';
+import type { z } from 'zod/v3';
+import type { GameUpdate } from '../../modules/publishing/publishing-arguments.js';
+import { gameUpdate } from '../../modules/publishing/publishing-arguments.js';
+import { AppError } from '../../platform/errors.js';
+import { withPlainBreaks } from '../parts/typed-text.js';
+import type { GameView } from './game-app.js';
+
+export const FIELD_LABELS = {
+  title: 'Title',
+  slug: 'Slug',
+  status: 'Status',
+  description: 'Description',
+  genreTags: 'Genre tags',
+  coverImageUrl: 'Cover image URL',
+  orientation: 'Orientation',
+  minPlayers: 'Fewest players',
+  maxPlayers: 'Most players',
+};
+
+export type SettingsFields = Record<keyof typeof FIELD_LABELS, string>;
+
+/** Only that each is text. The rules are the tools', so that a page and an agent meet the same ones. */
+export class SettingsForm implements SettingsFields {
+  @IsString() title!: string;
+  @IsString() slug!: string;
+  @IsString() status!: string;
+  @IsString() description!: string;
+  @IsString() genreTags!: string;
+  @IsString() coverImageUrl!: string;
+  @IsString() orientation!: string;
+  @IsString() minPlayers!: string;
+  @IsString() maxPlayers!: string;
+}
+
+export class UploadForm {
+  @IsString({ message: 'Choose an HTML file.' })
+  html!: string;
+
+  @IsString()
+  title = '';
+
+  /** A checkbox, so present only when ticked. */
+  @IsOptional()
+  @IsString()
+  stage?: string;
+}
+
+/** Applies a tool's schema, and names each problem by its field's label. */
+export function checkedBy<Schema extends z.AnyZodObject>(
+  schema: Schema,
+  values: object,
+): z.output<Schema> {
+  const { data, error } = schema.safeParse(values);
+  if (data) return data;
+  const labels: Record<string, string> = { ...FIELD_LABELS, html: 'File' };
+  const problems = error?.issues
+    .slice(0, 10)
+    .map(({ path, message }) => `${labels[path[0] ?? '']}: ${message}.`);
+  throw new AppError('validation_error', problems?.join('\n') ?? '');
+}
+
+/** What the form shows: the stored values, under any that wait for review. */
+export function fieldsOf({ game, review }: GameView): SettingsFields {
+  const shown = { ...game, ...(review?.status === 'pending' && review.pendingChanges) };
+  return {
+    title: shown.title,
+    slug: shown.slug,
+    status: shown.status,
+    description: shown.description ?? '',
+    genreTags: shown.genreTags.join(', '),
+    coverImageUrl: shown.coverImageUrl ?? '',
+    orientation: shown.orientation,
+    minPlayers: String(shown.minPlayers),
+    maxPlayers: String(shown.maxPlayers),
+  };
+}
+
+const READERS: Partial<Record<string, (typed: string) => unknown>> = {
+  slug: (typed) => typed.toLowerCase(),
+  description: (typed) => typed || null,
+  genreTags: (typed) => typed.split(/[,，、]/).filter((tag) => tag.trim()),
+  coverImageUrl: (typed) => typed || null,
+  minPlayers: Number,
+  maxPlayers: Number,
+};
+
+/** Only what the person changed, since a form cannot show every stored value exactly. */
+export function changesIn(form: SettingsFields, view: GameView): GameUpdate {
+  const tidy = (text: string) => withPlainBreaks(text).trim();
+  const changes = Object.entries(fieldsOf(view)).flatMap(([name, shown]) => {
+    const typed = tidy(form[name as keyof SettingsFields]);
+    return typed === tidy(shown)
+      ? []
+      : [[name, READERS[name] ? READERS[name](typed) : typed] as const];
+  });
+  return checkedBy(gameUpdate, { ...Object.fromEntries(changes), gameId: view.game.id });
+}

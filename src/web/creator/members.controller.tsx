@@ -1,0 +1,142 @@
+import { Body, Get, Post, Query, Res } from '@nestjs/common';
+import { IsIn, IsString } from 'class-validator';
+import type { FastifyReply } from 'fastify';
+import { AccessService } from '../../modules/access/access.service.js';
+import { ACCESS_MODES } from '../../modules/games/game.entity.js';
+import type { AccessMode } from '../../modules/games/game.entity.js';
+import { readPage } from '../../platform/paging.js';
+import { orShowAgain } from '../layout/or-show-again.js';
+import { sendPage } from '../layout/send-page.js';
+import { PostButton } from '../parts/buttons.js';
+import { PersonLink } from '../parts/links.js';
+import { PagedRows } from '../parts/navigation.js';
+import { Empty, FormError, withOutcome } from '../parts/notices.js';
+import { PageQuery } from '../parts/page.query.js';
+import { GameApp, OwnGame } from './game-app.js';
+import type { GameView } from './game-app.js';
+import { GameFrame } from './game-frame.js';
+
+class MemberForm {
+  @IsString()
+  username!: string;
+}
+
+class ModeForm {
+  @IsIn(ACCESS_MODES)
+  mode!: AccessMode;
+}
+
+@GameApp('members')
+export class MembersController {
+  constructor(private readonly access: AccessService) {}
+
+  @Get()
+  list(
+    @OwnGame() view: GameView,
+    @Query() query: PageQuery,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return this.show(reply, view, query);
+  }
+
+  @Post()
+  add(
+    @OwnGame() view: GameView,
+    @Body() { username }: MemberForm,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return orShowAgain(
+      reply,
+      async () => {
+        await this.access.addMember(...view.target, username);
+        void reply.redirect(withOutcome(`${view.path}/members`, 'saved'), 303);
+      },
+      ({ message }) => this.show(reply, view, new PageQuery(), { username, message }),
+    );
+  }
+
+  @Post('remove')
+  async remove(
+    @OwnGame() { target, path }: GameView,
+    @Body() { username }: MemberForm,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    await this.access.removeMember(...target, username);
+    void reply.redirect(withOutcome(`${path}/members`, 'removed'), 303);
+  }
+
+  @Post('mode')
+  async setMode(
+    @OwnGame() { target, path }: GameView,
+    @Body() { mode }: ModeForm,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    await this.access.setMode(...target, mode);
+    void reply.redirect(withOutcome(`${path}/members`, 'saved'), 303);
+  }
+
+  private async show(
+    reply: FastifyReply,
+    view: GameView,
+    query: PageQuery,
+    refused?: Record<'username' | 'message', string>,
+  ) {
+    const page = await readPage(query.page, (slice) => this.access.membersOf(view.game.id, slice));
+    const path = `${view.path}/members`;
+    const isOpen = view.game.accessMode === 'everyone';
+    sendPage(
+      reply,
+      <GameFrame view={view} at="/members" query={query}>
+        <section class="card spread">
+          <div>
+            <h2>{isOpen ? 'Open to everyone' : 'For members only'}</h2>
+            <small>
+              A Game for members only is in no public listing. Admins can still play it.
+            </small>
+          </div>
+          <PostButton
+            action={`${path}/mode`}
+            look="quiet"
+            fields={{ mode: isOpen ? 'members' : 'everyone' }}
+            label={isOpen ? 'Keep it for members' : 'Open it to everyone'}
+          />
+        </section>
+        <FormError message={refused?.message} />
+        <form class="card fields" method="post" action={path}>
+          <label>
+            Username
+            <input
+              name="username"
+              value={refused?.username}
+              autocapitalize="none"
+              autocomplete="off"
+              required
+            />
+          </label>
+          <button class="button">Add member</button>
+        </form>
+        <PagedRows
+          page={page}
+          path={path}
+          empty={
+            <Empty title="No members">Those you add find the Game under Shared with me.</Empty>
+          }
+          row={(person) => (
+            <>
+              <div>
+                <PersonLink person={person} />
+                <small>@{person.username}</small>
+              </div>
+              <PostButton
+                action={`${path}/remove`}
+                fields={{ username: person.username }}
+                label="Remove"
+                look="danger"
+              />
+            </>
+          )}
+        />
+      </GameFrame>,
+    );
+  }
+}

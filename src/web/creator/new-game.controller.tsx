@@ -1,0 +1,54 @@
+import { Body, Controller, Get, Post, Res, UseGuards } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { Account } from '../../modules/accounts/account.entity.js';
+import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
+import { newGame } from '../../modules/publishing/publishing-arguments.js';
+import { PublishingService } from '../../modules/publishing/publishing.service.js';
+import { Allow } from '../../platform/http/allow.decorator.js';
+import { LargeBody } from '../../platform/http/large-body.js';
+import { Throttled } from '../../platform/rate-limits/throttled.js';
+import { orShowAgain } from '../layout/or-show-again.js';
+import { sendPage } from '../layout/send-page.js';
+import { checkedBy, UploadForm } from './game-forms.js';
+import { NewGamePage, UploadedPage } from './upload.pages.js';
+
+/** Validating is the costly part, and a refused upload uses no write budget. */
+export const UploadLimit = Throttled({
+  subject: 'Upload',
+  limit: 'LIMIT_ACCOUNT_PER_MINUTE',
+  window: 'minute',
+  per: ({ account }) => account?.id ?? '',
+});
+
+@Controller('app/games/new')
+@Allow('signed-in')
+export class NewGameController {
+  constructor(private readonly publishing: PublishingService) {}
+
+  @Get()
+  ask(@CurrentAccount() account: Account, @Res() reply: FastifyReply): void {
+    sendPage(reply, <NewGamePage account={account} />);
+  }
+
+  @Post()
+  @LargeBody()
+  @UseGuards(UploadLimit)
+  create(
+    @Body() { title, html }: UploadForm,
+    @CurrentAccount() account: Account,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return orShowAgain(
+      reply,
+      async () => {
+        const outcome = await this.publishing.create(
+          { accountId: account.id },
+          checkedBy(newGame, { title, html }),
+        );
+        sendPage(reply, <UploadedPage account={account} outcome={outcome} />);
+      },
+      (refusal) =>
+        sendPage(reply, <NewGamePage account={account} title={title} refusal={refusal} />),
+    );
+  }
+}

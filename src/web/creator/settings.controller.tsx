@@ -1,0 +1,63 @@
+import { Body, Get, Post, Query, Res } from '@nestjs/common';
+import { IsString } from 'class-validator';
+import type { FastifyReply } from 'fastify';
+import { DeletionService } from '../../modules/deletion/deletion.service.js';
+import { PublishingService } from '../../modules/publishing/publishing.service.js';
+import { orShowAgain } from '../layout/or-show-again.js';
+import { sendPage } from '../layout/send-page.js';
+import { withOutcome } from '../parts/notices.js';
+import { PageQuery } from '../parts/page.query.js';
+import { GameApp, OwnGame } from './game-app.js';
+import type { GameView } from './game-app.js';
+import { changesIn, SettingsForm } from './game-forms.js';
+import { SettingsPage } from './settings.page.js';
+
+class DeletionForm {
+  @IsString()
+  slug!: string;
+}
+
+@GameApp()
+export class GameSettingsController {
+  constructor(
+    private readonly publishing: PublishingService,
+    private readonly deletion: DeletionService,
+  ) {}
+
+  @Get('settings')
+  show(@OwnGame() view: GameView, @Query() query: PageQuery, @Res() reply: FastifyReply): void {
+    sendPage(reply, <SettingsPage view={view} query={query} />);
+  }
+
+  @Post('settings')
+  save(
+    @OwnGame() view: GameView,
+    @Body() form: SettingsForm,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return orShowAgain(
+      reply,
+      async () => {
+        await this.publishing.update(view.target[0], changesIn(form, view));
+        void reply.redirect(withOutcome(`${view.path}/settings`, 'saved'), 303);
+      },
+      (refusal) => sendPage(reply, <SettingsPage view={view} typed={form} refusal={refusal} />),
+    );
+  }
+
+  @Post('delete')
+  delete(
+    @OwnGame() view: GameView,
+    @Body() { slug }: DeletionForm,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return orShowAgain(
+      reply,
+      async () => {
+        await this.deletion.deleteGame(...view.target, slug);
+        void reply.redirect(withOutcome('/app', 'deleted'), 303);
+      },
+      (refusal) => sendPage(reply, <SettingsPage view={view} refusal={refusal} />),
+    );
+  }
+}

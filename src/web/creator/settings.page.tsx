@@ -1,0 +1,100 @@
+import { AppError } from '../../platform/errors.js';
+import { AskFirst } from '../parts/buttons.js';
+import { PageQuery } from '../parts/page.query.js';
+import { Refusal } from './findings.js';
+import type { GameView } from './game-app.js';
+import { FIELD_LABELS, fieldsOf } from './game-forms.js';
+import type { SettingsFields } from './game-forms.js';
+import { GameFrame } from './game-frame.js';
+
+const STATUSES = {
+  draft: 'Draft: only you',
+  unlisted: 'Unlisted: anyone with the link',
+  published: 'Published: everyone',
+};
+const ORIENTATION_NAMES = { any: 'Any', landscape: 'Landscape', portrait: 'Portrait' };
+
+interface Props {
+  view: GameView;
+  query?: PageQuery;
+  typed?: SettingsFields;
+  refusal?: AppError;
+}
+
+export function SettingsPage({ view, query, typed, refusal }: Props) {
+  const values = typed ?? fieldsOf(view);
+  const input = (name: keyof SettingsFields, attributes: object, hint?: string) => (
+    <label>
+      {FIELD_LABELS[name]}
+      <input name={name} value={values[name]} {...attributes} />
+      {hint && <small>{hint}</small>}
+    </label>
+  );
+  const select = (name: keyof SettingsFields, options: Record<string, string>) => (
+    <label>
+      {FIELD_LABELS[name]}
+      <select name={name}>
+        {Object.entries(options).map(([value, text]) => (
+          <option value={value} selected={value === values[name]}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+  const players = { type: 'number', min: 1, max: 1000, required: true };
+  return (
+    <GameFrame view={view} at="/settings" query={query}>
+      <Refusal refusal={refusal} />
+      <form class="card stack" method="post" action={`${view.path}/settings`}>
+        <div class="fields">
+          {input('title', { required: true, dir: 'auto' })}
+          {select('status', STATUSES)}
+        </div>
+        <label>
+          {FIELD_LABELS.description}
+          <textarea name="description" rows={5} dir="auto" value={values.description} />
+        </label>
+        {input('genreTags', { dir: 'auto' }, 'With commas between them, such as: puzzle, arcade')}
+        {input(
+          'slug',
+          { required: true, autocapitalize: 'none' },
+          'The end of its link. The old link goes on working until another Game takes it.',
+        )}
+        {input(
+          'coverImageUrl',
+          { type: 'url' },
+          'An https link. An image that your agent uploads is shown instead.',
+        )}
+        <div class="fields">
+          {select('orientation', ORIENTATION_NAMES)}
+          {input('minPlayers', players)}
+          {input('maxPlayers', players)}
+        </div>
+        <p>
+          <button class="button">Save</button>
+        </p>
+      </form>
+      <section class="card spread">
+        <div>
+          <h2>Delete this Game</h2>
+          <small>Its versions, scores, saves and reports go with it, for good.</small>
+        </div>
+        <AskFirst
+          id="delete"
+          action={`${view.path}/delete`}
+          label="Delete"
+          confirm="Delete for good"
+          question="This cannot be undone."
+        >
+          <label>
+            <span>
+              Type <code>{view.game.slug}</code>
+            </span>
+            <input name="slug" autocapitalize="none" autocomplete="off" required />
+          </label>
+        </AskFirst>
+      </section>
+    </GameFrame>
+  );
+}

@@ -1,0 +1,89 @@
+import type { ComponentChildren } from 'preact';
+import type { Account } from '../../modules/accounts/account.entity.js';
+import type { Outcome } from '../../modules/publishing/publishing.service.js';
+import { AppError } from '../../platform/errors.js';
+import { Layout } from '../layout/layout.js';
+import { Findings, Refusal } from './findings.js';
+import { gamePath } from './game-app.js';
+
+export function UploadFields({
+  action,
+  children,
+}: {
+  action: string;
+  children: ComponentChildren;
+}) {
+  return (
+    <form class="card stack" method="post" action={action} enctype="multipart/form-data">
+      <label>
+        HTML file
+        <input type="file" name="html" accept=".html,.htm,text/html" required />
+        <small>
+          One file that holds the whole Game. <a href="/docs/game-sdk">What it can use</a>
+        </small>
+      </label>
+      {children}
+      <p>
+        <button class="button">Upload</button>
+      </p>
+    </form>
+  );
+}
+
+export function NewGamePage({
+  account,
+  title,
+  refusal,
+}: {
+  account: Account;
+  title?: string;
+  refusal?: AppError;
+}) {
+  return (
+    <Layout title="Upload a Game" account={account}>
+      <main class="page stack">
+        <a href="/app">← My Games</a>
+        <h1>Upload a Game</h1>
+        <Refusal refusal={refusal} />
+        <UploadFields action="/app/games/new">
+          <label>
+            Title
+            <input name="title" value={title} dir="auto" required />
+            <small>It starts as a draft, which only you can play.</small>
+          </label>
+        </UploadFields>
+      </main>
+    </Layout>
+  );
+}
+
+export function UploadedPage({
+  account,
+  outcome: { game, staged, validation },
+}: {
+  account: Account;
+  outcome: Outcome;
+}) {
+  const state = staged ? 'staged' : game.status === 'draft' ? 'saved as a draft' : 'live';
+  return (
+    <Layout title="Uploaded" account={account}>
+      <main class="page stack">
+        <h1>
+          <bdi>{game.title}</bdi>
+        </h1>
+        <p class="notice success" role="status">
+          The file passed validation, and is {state}.
+        </p>
+        <div class="actions">
+          <a class="button" href={gamePath(game)}>
+            Go to the Game's page
+          </a>
+          <a class="button quiet" href={`/play/${game.slug}${staged ? '?version=staged' : ''}`}>
+            Play it
+          </a>
+        </div>
+        <Findings report={validation} />
+      </main>
+    </Layout>
+  );
+}

@@ -1,0 +1,171 @@
+import { Body, Get, Param, ParseUUIDPipe, Post, Query, Res, UseGuards } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { gameUpdate } from '../../modules/publishing/publishing-arguments.js';
+import { PublishingService } from '../../modules/publishing/publishing.service.js';
+import { HistoryService } from '../../modules/versions/history.service.js';
+import type { Version } from '../../modules/versions/version.entity.js';
+import { AppError } from '../../platform/errors.js';
+import { LargeBody } from '../../platform/http/large-body.js';
+import { formatBytes } from '../../platform/text.js';
+import { orShowAgain } from '../layout/or-show-again.js';
+import { sendPage } from '../layout/send-page.js';
+import { AskFirst, PostButton } from '../parts/buttons.js';
+import { PagedRows } from '../parts/navigation.js';
+import { withOutcome } from '../parts/notices.js';
+import { PageQuery } from '../parts/page.query.js';
+import { Time } from '../parts/time.js';
+import { Refusal } from './findings.js';
+import { GameApp, OwnGame } from './game-app.js';
+import type { GameView } from './game-app.js';
+import { checkedBy, UploadForm } from './game-forms.js';
+import { GameFrame } from './game-frame.js';
+import { UploadLimit } from './new-game.controller.js';
+import { UploadedPage, UploadFields } from './upload.pages.js';
+
+const VersionId = () => Param('versionId', ParseUUIDPipe);
+
+@GameApp('versions')
+export class VersionsController {
+  constructor(
+    private readonly history: HistoryService,
+    private readonly publishing: PublishingService,
+  ) {}
+
+  @Get()
+  list(
+    @OwnGame() view: GameView,
+    @Query() query: PageQuery,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return this.show(reply, view, query);
+  }
+
+  @Post()
+  @LargeBody()
+  @UseGuards(UploadLimit)
+  upload(
+    @OwnGame() view: GameView,
+    @Body() { html, stage }: UploadForm,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const [owner, reference] = view.target;
+    return orShowAgain(
+      reply,
+      async () => {
+        const update = checkedBy(gameUpdate, { ...reference, html, stage: stage !== undefined });
+        sendPage(
+          reply,
+          <UploadedPage
+            account={view.account}
+            outcome={await this.publishing.update(owner, update)}
+          />,
+        );
+      },
+      (refusal) => this.show(reply, view, new PageQuery(), refusal),
+    );
+  }
+
+  @Get(':versionId/download')
+  async download(
+    @OwnGame() { target }: GameView,
+    @VersionId() versionId: string,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const { game, version, html } = await this.history.read(...target, versionId);
+    // Never as a page: it would run with this site's cookies.
+    void reply
+      .headers({
+        'content-type': 'application/octet-stream',
+        'content-disposition': `attachment; filename="${game.slug}-${shortId(version)}.html"`,
+        'content-security-policy': 'sandbox',
+        'x-content-type-options': 'nosniff',
+        'cache-control': 'no-store',
+      })
+      .send(html);
+  }
+
+  @Post(':versionId/restore')
+  async restore(
+    @OwnGame() { target, path }: GameView,
+    @VersionId() versionId: string,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    await this.history.restore(...target, versionId);
+    void reply.redirect(withOutcome(path, 'restored'), 303);
+  }
+
+  @Post(':versionId/delete')
+  async delete(
+    @OwnGame() { target, path }: GameView,
+    @VersionId() versionId: string,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    await this.history.delete(...target, versionId);
+    void reply.redirect(withOutcome(`${path}/versions`, 'deleted'), 303);
+  }
+
+  private async show(
+    reply: FastifyReply,
+    view: GameView,
+    query: PageQuery,
+    refusal?: AppError,
+  ): Promise<void> {
+    const { versions } = await this.history.list(...view.target, query.page);
+    const path = `${view.path}/versions`;
+    sendPage(
+      reply,
+      <GameFrame view={view} at="/versions" query={query}>
+        <Refusal refusal={refusal} />
+        <UploadFields action={path}>
+          <label class="choice">
+            <input type="checkbox" name="stage" checked={view.game.status !== 'draft'} /> Stage it,
+            so that I can try it before players get it
+          </label>
+        </UploadFields>
+        <PagedRows
+          page={versions}
+          path={path}
+          empty={null}
+          row={(version) => <VersionRow view={view} version={version} />}
+        />
+      </GameFrame>,
+    );
+  }
+}
+
+export const shortId = ({ id }: { id: string }) => id.slice(0, 8);
+
+function VersionRow({ view: { game, path }, version }: { view: GameView; version: Version }) {
+  const { id, state, createdAt, byteSize } = version;
+  const base = `${path}/versions/${id}`;
+  return (
+    <>
+      <div>
+        <code>{shortId(version)}</code> <span class={`badge ${state}`}>{state}</span>
+        <small>
+          <Time at={createdAt} /> · {formatBytes(byteSize)}
+        </small>
+      </div>
+      <div class="actions">
+        <a class="button quiet" href={`/play/${game.slug}?version=${id}`}>
+          Preview
+        </a>
+        <a class="button quiet" href={`${base}/download`}>
+          Download
+        </a>
+        {state === 'archived' && (
+          <>
+            <PostButton action={`${base}/restore`} label="Restore" look="quiet" />
+            <AskFirst
+              id={`delete-${id}`}
+              action={`${base}/delete`}
+              label="Delete"
+              confirm="Delete for good"
+              question={`Version ${shortId(version)} cannot be brought back.`}
+            />
+          </>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+import { readFile } from 'node:fs/promises';
+import { Injectable } from '@nestjs/common';
+import { Marked } from 'marked';
+import { gfmHeadingId } from 'marked-gfm-heading-id';
+import { Settings } from '../../platform/config/settings.js';
+import { AppError } from '../../platform/errors.js';
+import { packageFile } from '../../platform/package.js';
+
+/** Each page's title, by the name of its file in docs/. */
+export const MANUAL = {
+  'Make Games': {
+    'getting-started': 'Getting started',
+    connect: 'Connect an agent',
+    oauth: 'Tokens and OAuth',
+    tools: 'Publishing',
+    'live-games': 'Live Games',
+    store: 'Store and tips',
+    site: 'The site',
+    playing: 'Playing',
+  },
+  Reference: {
+    'tool-reference': 'Tool reference',
+    'game-sdk': 'Game SDK',
+    validation: 'Validation',
+    mcp: 'MCP endpoint',
+    auth: 'Getting a credential',
+  },
+  'Run a server': {
+    operations: 'Running a server',
+    settings: 'Settings',
+    benchmarks: 'Benchmarks',
+    development: 'Development',
+  },
+};
+
+export const FIRST_PAGE = 'getting-started';
+
+const TITLES = new Map(Object.values(MANUAL).flatMap((pages) => Object.entries(pages)));
+
+const markdown = new Marked(gfmHeadingId(), {
+  walkTokens(token) {
+    if (token.type === 'link')
+      token.href = (token.href as string)
+        .replace(/^([\w-]+)\.md/, '/docs/$1')
+        .replace(/^([\w-]+\.d\.ts)/, '/docs/$1');
+  },
+  hooks: {
+    // What scrolls sideways must be reachable by keyboard.
+    postprocess: (html) => html.replace(/<(pre|table)>/g, '<$1 tabindex="0">'),
+  },
+});
+
+/** The files in docs/, with this server's address in place of the default one. */
+@Injectable()
+export class Manual {
+  private readonly rendered = new Map<string, string>();
+
+  constructor(private readonly settings: Settings) {}
+
+  async text(file: string): Promise<string> {
+    const text = await readFile(packageFile(`docs/${file}`), 'utf8');
+    return text.replaceAll('http://127.0.0.1:3000', this.settings.PUBLIC_URL);
+  }
+
+  /** Our own Markdown, so its HTML is trusted. */
+  async page(name: string): Promise<{ title: string; html: string }> {
+    const title = TITLES.get(name);
+    if (!title) throw new AppError('not_found', 'The manual has no such page. Look under Docs.');
+    const html =
+      this.rendered.get(name) ?? markdown.parse(await this.text(`${name}.md`), { async: false });
+    this.rendered.set(name, html);
+    return { title, html };
+  }
+}

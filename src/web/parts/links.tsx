@@ -1,0 +1,19 @@
+import type { Account } from '../../modules/accounts/account.entity.js';
+import { parseUsername } from '../../modules/accounts/username.js';
+import type { Game } from '../../modules/games/game.entity.js';
+
+export function GameLink({ game }: { game: Pick<Game, 'slug' | 'title'> | undefined }) {
+  return game ? (
+    <a href={`/play/${game.slug}`}>
+      <bdi>{game.title}</bdi>
+    </a>
+  ) : (
+    <>A deleted Game</>
+  );
+}
+
+export function PersonLink({ person }: { person: Account | undefined }) {
+  if (!person) return <>A deleted account</>;
+  const name = <bdi>{person.displayName}</bdi>;
+  return parseUsername(person.username) ? <a href={`/u/${person.username}`}>{name}</a> : name;
+}

@@ -1,0 +1,42 @@
+import type { ComponentChildren } from 'preact';
+
+export function FormError({ message }: { message: string | undefined }) {
+  return message ? (
+    <p class="notice error lines" role="alert">
+      {message}
+    </p>
+  ) : null;
+}
+
+// A redirect names one of these, so that no link can put words of its own on a page.
+const OUTCOMES = {
+  saved: 'Saved.',
+  deleted: 'Deleted.',
+  removed: 'Removed.',
+  released: 'The staged version is now the live one.',
+  discarded: 'The staged version is discarded.',
+  restored: 'That version is staged. Try it, and then publish it.',
+  password: 'Your password is changed, and your other browsers are signed out.',
+  mailed: 'Open the link that was just mailed to you, within an hour.',
+};
+
+export const withOutcome = (path: string, outcome: keyof typeof OUTCOMES) =>
+  `${path}${path.includes('?') ? '&' : '?'}done=${outcome}`;
+
+export function Done({ query: { done } }: { query: { done?: string } }) {
+  const text = Object.entries(OUTCOMES).find(([name]) => name === done)?.[1];
+  return text ? (
+    <p class="notice success" role="status">
+      {text}
+    </p>
+  ) : null;
+}
+
+export function Empty({ title, children }: { title: string; children?: ComponentChildren }) {
+  return (
+    <div class="empty">
+      <strong>{title}</strong>
+      {children && <p>{children}</p>}
+    </div>
+  );
+}
