@@ -52,11 +52,14 @@ export async function requestRate({ url, callers, expected }) {
   return result.requests.total / result.duration;
 }
 
-/** Compares the same measure at a million rows and at 100,000. */
-export async function growthRow(name, measures) {
+export const SIZES = [1_000_000, 100_000];
+
+/** Compares the same measure at two sizes. */
+export async function growthRow(name, measures, sizes = SIZES) {
+  const [large, small] = sizes.map((size) => size.toLocaleString('en'));
   const [ours, baseline] = await interleaved(measures, { rounds: 300, warmUp: 100 });
   return {
-    name: `${name}, 1,000,000 rows against 100,000`,
+    name: `${name}, ${large} rows against ${small}`,
     ours,
     baseline,
     unit: 'ms',

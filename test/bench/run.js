@@ -1,4 +1,5 @@
 import { onRealPostgres } from '../support/databases.js';
+import { benchCatalogue, benchRepeatVisit } from './catalogue.js';
 import { benchPingWhileValidating, benchToolsList } from './endpoint.js';
 import { benchImage } from './images.js';
 import { benchLeaderboards } from './leaderboards.js';
@@ -13,6 +14,8 @@ const BENCHMARKS = {
   stats: benchStats,
   leaderboards: benchLeaderboards,
   image: benchImage,
+  catalogue: benchCatalogue,
+  'repeat-visit': benchRepeatVisit,
 };
 
 const asked = process.argv.slice(2);

@@ -4,6 +4,7 @@ import { createDatabase } from '../support/databases.js';
 import { command, freePort, RAISED_LIMITS, spawnNode, startRole } from '../support/processes.js';
 import { postRpc, toolCall } from '../support/rpc.js';
 import { createVisitor } from '../support/visitor.js';
+import { SIZES } from './measure.js';
 
 /** Runs `bench` against the built product, as separate processes on a database of their own. */
 export async function withSite(roles, bench) {
@@ -28,11 +29,11 @@ export async function withSite(roles, bench) {
   }
 }
 
-/** Runs `bench` against two sites, which `seed` fills with a million rows and with 100,000. */
-export const atTwoSizes = (seed, bench) =>
+/** Runs `bench` against two sites, which `seed` fills to the two sizes. */
+export const atTwoSizes = (seed, bench, sizes = SIZES) =>
   withSite(['api'], (large) =>
     withSite(['api'], async (small) =>
-      bench([await seed(large, 1_000_000), await seed(small, 100_000)]),
+      bench([await seed(large, sizes[0]), await seed(small, sizes[1])]),
     ),
   );
 

@@ -7,9 +7,9 @@ import { TypedText } from '../parts/typed-text.js';
 const SECTIONS = {
   '/admin': 'Review queue',
   '/admin/abuse': 'Abuse reports',
-  '/admin/issues': "Agents' issues",
-  '/admin/games': 'Suspended Games',
-  '/admin/accounts': 'Suspended accounts',
+  '/admin/issues': 'Issues',
+  '/admin/games': 'Games',
+  '/admin/accounts': 'Accounts',
   '/admin/audit': 'Audit log',
 };
 
