@@ -24,6 +24,9 @@ import { PlayRecord } from './src/modules/plays/activity/play-record.entity.js';
 import { HtmlWrite } from './src/modules/publishing/html-write.entity.js';
 import { Report } from './src/modules/reports/report.entity.js';
 import { Review } from './src/modules/review/review.entity.js';
+import { RoomServer } from './src/modules/rooms/room-server.entity.js';
+import { Room } from './src/modules/rooms/room.entity.js';
+import { Seat } from './src/modules/rooms/seat.entity.js';
 import { Sandbox } from './src/modules/sandboxes/sandbox.entity.js';
 import { Save } from './src/modules/saves/save.entity.js';
 import { Purchase } from './src/modules/store/ledger/purchase.entity.js';
@@ -70,8 +73,11 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
       Purchase,
       Report,
       Review,
+      Room,
+      RoomServer,
       Sandbox,
       Save,
+      Seat,
       SignIn,
       Sku,
       StagedChange,

@@ -18,6 +18,7 @@ declare namespace MiraDock {
     readonly storage: Saves;
     readonly leaderboards: Leaderboards;
     readonly store: Store;
+    readonly rooms: Rooms;
     /** Offers the player a few amounts to tip. Resolves once one is paid. */
     tip(): Promise<void>;
     /** Opens the report form. Resolves once the player has sent it and is back in the Game. */
@@ -95,6 +96,58 @@ declare namespace MiraDock {
     repeated: boolean;
   }
 
+  /** A page is in one room at a time. Entering another leaves it. */
+  interface Rooms {
+    /** A new room, which only those with its code or invite link can join. */
+    create(): Promise<Room>;
+    /** With no code, the room of the invite link that opened the page. */
+    join(code?: string): Promise<Room>;
+    /** The fullest public room that has space, or else a new one. */
+    quickMatch(): Promise<Room>;
+  }
+
+  interface Room {
+    readonly code: string;
+    /** This player's id in the room. */
+    readonly me: string;
+    /** In the order of their numbers, this player included. */
+    readonly players: readonly RoomPlayer[];
+    readonly hostId: string;
+    readonly isHost: boolean;
+    /** Whether it has the Game's `minPlayers`. */
+    readonly isReady: boolean;
+    readonly state: Readonly<Record<string, unknown>>;
+    /** To every other player, or to the one with the id `to`. A refusal comes as an `error` event. */
+    send(data: unknown, to?: string): void;
+    /** Sets these keys of the state, for everybody. `null` removes a key. */
+    setState(changes: Record<string, unknown>): Promise<void>;
+    on<Name extends keyof RoomEvents>(event: Name, listener: RoomEvents[Name]): () => void;
+    leave(): Promise<void>;
+  }
+
+  interface RoomPlayer {
+    /** Belongs to the seat, so guests differ too. */
+    id: string;
+    /** The lowest that was free, from 1. */
+    number: number;
+    displayName: string;
+    isGuest: boolean;
+    isConnected: boolean;
+  }
+
+  interface RoomEvents {
+    join: (player: RoomPlayer) => void;
+    leave: (player: RoomPlayer) => void;
+    /** A player, perhaps this one, lost their connection or got it back. */
+    presence: (player: RoomPlayer) => void;
+    host: (hostId: string) => void;
+    ready: () => void;
+    message: (data: unknown, stamp: { from: string; seq: number }) => void;
+    state: (state: Room['state'], changes: Record<string, unknown>) => void;
+    close: (reason: string) => void;
+    error: (error: SdkError) => void;
+  }
+
   type ReportCategory = 'bug' | 'performance' | 'content' | 'feedback' | 'other';
 
   interface Events {
@@ -120,6 +173,7 @@ declare namespace MiraDock {
     | 'quota_exceeded'
     | 'none_left'
     | 'pending'
+    | 'room_full'
     | 'unavailable';
 
   interface SdkError extends Error {

@@ -1,23 +1,26 @@
+import { rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
-await build({
-  entryPoints: {
-    'game-runtime': 'src/browser/runtime/main.ts',
-    play: 'src/browser/host/main.ts',
-  },
-  outdir: 'dist/browser',
-  bundle: true,
+const common = { outdir: 'dist/browser', bundle: true, minify: true, legalComments: 'none' };
+const script = {
+  ...common,
   inject: ['src/browser/built-ins.ts'],
-  minify: true,
   target: ['chrome100', 'firefox100', 'safari15.4'],
-  // The runtime is injected on one line, and a template literal could hold a line break.
-  supported: { 'template-literal': false },
-  legalComments: 'none',
-});
+};
 
-await build({
-  entryPoints: ['src/web/styles/site.css', 'src/web/styles/play.css'],
-  outdir: 'dist/browser',
-  bundle: true,
-  minify: true,
-});
+await rm(common.outdir, { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...script,
+    entryPoints: { 'game-runtime': 'src/browser/runtime/main.ts' },
+    // The runtime is injected on one line, and a template literal could hold a line break.
+    supported: { 'template-literal': false },
+  }),
+  build({
+    ...script,
+    entryPoints: { play: 'src/browser/host/main.ts' },
+    format: 'esm',
+    splitting: true,
+  }),
+  build({ ...common, entryPoints: ['src/web/styles/site.css', 'src/web/styles/play.css'] }),
+]);

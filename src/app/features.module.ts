@@ -8,6 +8,7 @@ import { LeaderboardsModule } from '../modules/leaderboards/leaderboards.module.
 import { OverviewModule } from '../modules/overview/overview.module.js';
 import { PublishingModule } from '../modules/publishing/publishing.module.js';
 import { ReportsModule } from '../modules/reports/reports.module.js';
+import { RoomsModule } from '../modules/rooms/rooms.module.js';
 import { SandboxesModule } from '../modules/sandboxes/sandboxes.module.js';
 import { SavesModule } from '../modules/saves/saves.module.js';
 import { ShopModule } from '../modules/shop/shop.module.js';
@@ -24,6 +25,7 @@ import { ShopModule } from '../modules/shop/shop.module.js';
     OverviewModule,
     PublishingModule,
     ReportsModule,
+    RoomsModule,
     SandboxesModule,
     SavesModule,
     ShopModule,

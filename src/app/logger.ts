@@ -17,6 +17,7 @@ const BOOT_CHATTER = [
   'RoutesResolver',
   'RouterExplorer',
   'NestApplication',
+  'WebSocketsController',
 ];
 
 export class AppLogger extends ConsoleLogger {

@@ -1,3 +1,4 @@
+import type { RoomChange, RoomRefusal, RoomSnapshot, StatePatch } from './room-protocol.js';
 import type { SaveAreaName, SaveChange, SaveEntries } from './saves/save-area.js';
 
 /** Marks a frame name that holds a `Boot`, as JSON. */
@@ -18,9 +19,22 @@ type Group<Prefix extends keyof MiraDock.Sdk> = {
 };
 
 /** The SDK's members that the host answers, by the name they have on the bridge. */
-type Calls = Omit<MiraDock.Sdk, 'version' | 'on' | 'storage' | 'leaderboards' | 'store'> &
+type Calls = Omit<MiraDock.Sdk, 'version' | 'on' | 'storage' | 'leaderboards' | 'store' | 'rooms'> &
   Group<'leaderboards'> &
-  Group<'store'>;
+  Group<'store'> &
+  Record<keyof Group<'rooms'>, () => RoomSnapshot> & {
+    'room.send': (json: string, to?: string) => void;
+    'room.setState': (patch: StatePatch) => void;
+    'room.leave': () => void;
+  };
+
+export type RoomEvent =
+  | { kind: 'snapshot'; snapshot: RoomSnapshot }
+  | { kind: 'change'; change: RoomChange }
+  | { kind: 'message'; from: string; seq: number; json: string }
+  | { kind: 'refusal'; refusal: RoomRefusal }
+  | { kind: 'disconnected' }
+  | { kind: 'closed'; reason: string };
 
 export type CallResults = { [Method in keyof Calls]: Awaited<ReturnType<Calls[Method]>> };
 
@@ -37,4 +51,5 @@ export type HostMessage =
   | { type: 'failure'; id: number; code: MiraDock.ErrorCode; message: string }
   | { type: 'paused'; paused: boolean }
   | { type: 'muted'; muted: boolean }
+  | { type: 'room'; event: RoomEvent }
   | { type: 'ping' };

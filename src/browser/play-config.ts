@@ -10,5 +10,6 @@ export interface PlayConfig {
   preview: 'draft' | 'staged' | 'version' | 'review' | 'test' | null;
   player: { id: string; displayName: string; isGuest: boolean };
   saveLimitBytes: number;
+  roomLimits: { messageBytes: number; stateBytes: number; awaySeconds: number };
   maySnapshot: boolean;
 }

@@ -1,3 +1,5 @@
+import type { RoomWish } from './room-protocol.js';
+
 /**
  * The play page's calls to the server. Each is a POST of JSON to `/api/play/PATH`, with the page's
  * ticket in `X-Play-Ticket`. A refusal is `{ code, message }` with a 4xx status. From
@@ -24,6 +26,12 @@ export interface PlayerApi {
   'boards/around-me': Call<{ boardId: string; range?: number }, Standings>;
   /** After a reload or sign-in: takes over the scores of the guest play that had this ticket. */
   'boards/adopt': Call<{ guestTicket: string }, { adopted: number }>;
+
+  /**
+   * Reserves a seat, which a socket then takes with its key. Null if the room is full. `seatKey` is
+   * this tab's last one, whose seat is taken again or given up.
+   */
+  'rooms/enter': Call<RoomWish & { seatKey?: string }, { seatKey: string | null }>;
 
   /** What is on sale now. In a preview, everything. */
   'store/offers': Call<Done, { skus: Offer[]; tips: Offer[] }>;

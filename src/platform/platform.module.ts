@@ -21,6 +21,9 @@ export interface Resources {
   databaseUrl: string;
 }
 
+/** For what needs connections of its own. The embedded database's is in no setting. */
+export const DATABASE_URL = Symbol('database URL');
+
 const SERVICES = [
   ActionLimits,
   Clock,
@@ -44,9 +47,10 @@ export class PlatformModule {
       providers: [
         { provide: Settings, useValue: settings },
         { provide: DataSource, useValue: dataSource },
+        { provide: DATABASE_URL, useValue: databaseUrl },
         ...SERVICES,
       ],
-      exports: [Settings, ...SERVICES],
+      exports: [DATABASE_URL, Settings, ...SERVICES],
     };
   }
 }

@@ -7,6 +7,7 @@ import { AppLogger } from '../../src/app/logger.js';
 import { RootModule } from '../../src/app/root.module.js';
 import { PasswordsService } from '../../src/modules/auth/passwords/passwords.service.js';
 import { TokensService } from '../../src/modules/auth/tokens/tokens.service.js';
+import { SocketServerAdapter } from '../../src/modules/rooms/gateway/socket-server.adapter.js';
 import { Clock } from '../../src/platform/clock.js';
 import { loadSettings } from '../../src/platform/config/load-settings.js';
 import { openEmbeddedDatabase } from '../../src/platform/database/embedded/embedded-database.js';
@@ -63,6 +64,7 @@ export async function startProduct(env = {}, modules = []) {
     .setLogger(logger)
     .compile();
   const app = module.createNestApplication(createHttpAdapter(settings), { bodyParser: false });
+  app.useWebSocketAdapter(new SocketServerAdapter(app));
   await app.listen(port, '127.0.0.1');
   const url = `http://127.0.0.1:${port}`;
 

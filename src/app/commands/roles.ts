@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { Logger } from '@nestjs/common';
 import type { INestApplication, INestApplicationContext, Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
+import { SocketServerAdapter } from '../../modules/rooms/gateway/socket-server.adapter.js';
 import { assertSchemaIsCurrent, migrate } from '../../platform/database/schema.js';
 import { StartupError } from '../../platform/errors.js';
 import type { Resources } from '../../platform/platform.module.js';
@@ -49,8 +50,8 @@ export function worker(): Promise<void> {
   });
 }
 
-function createHttpApp(resources: Resources, roles: Type[]): Promise<INestApplication> {
-  return NestFactory.create(
+async function createHttpApp(resources: Resources, roles: Type[]): Promise<INestApplication> {
+  const app = await NestFactory.create(
     RootModule.of(resources, roles),
     createHttpAdapter(resources.settings),
     {
@@ -58,6 +59,7 @@ function createHttpApp(resources: Resources, roles: Type[]): Promise<INestApplic
       bodyParser: false,
     },
   );
+  return app.useWebSocketAdapter(new SocketServerAdapter(app));
 }
 
 async function listen(app: INestApplication, { settings }: Resources): Promise<void> {

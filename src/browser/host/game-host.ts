@@ -1,4 +1,4 @@
-import type { GameMessage } from '../messages.js';
+import type { GameMessage, RoomEvent } from '../messages.js';
 import type { PlayConfig } from '../play-config.js';
 import { answerCall, type CallHandlers } from './calls.js';
 import { focusGameIfIdle } from './focus.js';
@@ -24,6 +24,8 @@ export class GameHost {
     readonly pause: Pause,
     private readonly errors: RecentErrors,
     services: Omit<CallHandlers, 'ready' | 'gameplayStart' | 'gameplayStop'>,
+    /** Called when a document of the Game is taken down. */
+    private readonly onUnload: () => void,
   ) {
     pause.listen((paused) => this.frame?.send({ type: 'paused', paused }));
     this.handlers = {
@@ -41,6 +43,7 @@ export class GameHost {
   }
 
   start(url: URL): void {
+    this.onUnload();
     this.frame?.remove();
     this.wakeLock.hold(false);
     page.stopped.hidden = true;
@@ -73,11 +76,16 @@ export class GameHost {
 
   /** Takes the Game off the page for good. */
   end(reason: string): void {
+    this.onUnload();
     this.frame?.remove();
     this.frame = undefined;
     this.wakeLock.hold(false);
     page.endedReason.textContent = reason;
     page.ended.hidden = false;
+  }
+
+  tellOfRoom(event: RoomEvent): void {
+    this.frame?.send({ type: 'room', event });
   }
 
   setMuted(muted: boolean): void {

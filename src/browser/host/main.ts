@@ -13,6 +13,7 @@ import { Pause } from './pause.js';
 import { showOwnReports } from './reports/own-reports.js';
 import { RecentErrors } from './reports/recent-errors.js';
 import { ReportForm } from './reports/report-form.js';
+import { Rooms } from './rooms/rooms.js';
 import { PlayerSaves } from './saves/player-saves.js';
 import { Server } from './server.js';
 import { SignInPrompt } from './sign-in-prompt.js';
@@ -41,25 +42,41 @@ async function play(config: PlayConfig): Promise<void> {
     (isFailing) => (page.unsaved.hidden = !isFailing),
   );
 
-  const game = new GameHost(config, saves, pause, errors, {
-    requestFullscreen: () => fullscreen.enter(),
-    getPlayer: () => player,
-    requestSignIn: () => signIn.request(),
-    'leaderboards.submit': (args) => leaderboards.submit(args),
-    'leaderboards.top': (args) => leaderboards.top(args),
-    'leaderboards.aroundMe': (args) => leaderboards.aroundMe(args),
-    'store.list': () => store.list(),
-    'store.purchase': (args) => store.purchase(args),
-    'store.entitlements': () => store.entitlements(),
-    'store.consume': (args) => store.consume(args),
-    tip: () => store.tip(),
-    report: (args) => reportForm.request(args),
-    snapshot: ([imageBase64]) => {
-      if (typeof imageBase64 !== 'string')
-        throw new SdkError('invalid_argument', 'There is no picture.');
-      return server.call('snapshot', { imageBase64 });
-    },
+  const rooms = new Rooms(config, server, (event) => {
+    game.tellOfRoom(event);
   });
+  const game: GameHost = new GameHost(
+    config,
+    saves,
+    pause,
+    errors,
+    {
+      requestFullscreen: () => fullscreen.enter(),
+      getPlayer: () => player,
+      requestSignIn: () => signIn.request(),
+      'leaderboards.submit': (args) => leaderboards.submit(args),
+      'leaderboards.top': (args) => leaderboards.top(args),
+      'leaderboards.aroundMe': (args) => leaderboards.aroundMe(args),
+      'store.list': () => store.list(),
+      'store.purchase': (args) => store.purchase(args),
+      'store.entitlements': () => store.entitlements(),
+      'store.consume': (args) => store.consume(args),
+      'rooms.create': () => rooms.enter({ how: 'create' }),
+      'rooms.join': (args) => rooms.join(args),
+      'rooms.quickMatch': () => rooms.enter({ how: 'quickMatch' }),
+      'room.send': rooms.send.bind(rooms),
+      'room.setState': (args) => rooms.setState(args),
+      'room.leave': rooms.leave.bind(rooms),
+      tip: () => store.tip(),
+      report: (args) => reportForm.request(args),
+      snapshot: ([imageBase64]) => {
+        if (typeof imageBase64 !== 'string')
+          throw new SdkError('invalid_argument', 'There is no picture.');
+        return server.call('snapshot', { imageBase64 });
+      },
+    },
+    rooms.disconnect.bind(rooms),
+  );
   const activity = new Activity(server, pause, {
     started: likeButton.show.bind(likeButton),
     ended: game.end.bind(game),

@@ -16,6 +16,8 @@ export const page = {
   resumeButton: part('resume'),
   signIn: part('sign-in'),
   stayGuestButton: part('stay-guest'),
+  inviteButton: part('invite'),
+  inviteNote: part('invite-note'),
   pauseButton: part('pause'),
   muteButton: part('mute'),
   fullscreenButton: part('fullscreen'),

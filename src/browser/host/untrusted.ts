@@ -16,7 +16,7 @@ function isSaveChange(change: unknown): change is SaveChange {
   );
 }
 
-function isListOfChanges(changes: unknown): changes is SaveChange[] {
+export function isListOfChanges(changes: unknown): changes is SaveChange[] {
   // Unlike `every`, `findIndex` visits the holes of a sparse array.
   return Array.isArray(changes) && changes.findIndex((change) => !isSaveChange(change)) === -1;
 }

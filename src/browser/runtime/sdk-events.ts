@@ -1,15 +1,18 @@
-import { SdkError } from '../sdk-error.js';
 import type { HostLink } from './host-link.js';
+import { Listeners } from './listeners.js';
 
-type EventName = keyof MiraDock.Events;
-type Listener = (...args: unknown[]) => void;
-
-const EVENT_NAMES: readonly string[] = ['pause', 'resume', 'mute'] satisfies EventName[];
-
-/** Turns the host's state into events. An EventTarget keeps one listener's error from the rest. */
+/** Turns the host's state into events. */
 export class SdkEvents {
-  private readonly target = new EventTarget();
   private paused = false;
+  // A Game that loads slowly must still learn of what happened before it listened.
+  private readonly listeners = new Listeners<MiraDock.Events>(
+    'MiraDock.on',
+    ['pause', 'resume', 'mute'],
+    (event) => {
+      if (event === 'pause' && this.paused) return [];
+      return event === 'mute' && this.muted ? [true] : undefined;
+    },
+  );
 
   constructor(
     private readonly host: HostLink,
@@ -18,40 +21,18 @@ export class SdkEvents {
     host.on('paused', ({ paused }) => {
       if (paused === this.paused) return;
       this.paused = paused;
-      this.emit(paused ? 'pause' : 'resume');
+      this.listeners.emit(paused ? 'pause' : 'resume');
     });
     host.on('muted', ({ muted }) => {
       if (muted === this.muted) return;
       this.muted = muted;
-      this.emit('mute', muted);
+      this.listeners.emit('mute', muted);
     });
   }
 
   on(event: string, listener: unknown): () => void {
-    if (!EVENT_NAMES.includes(event) || typeof listener !== 'function') {
-      const message = `MiraDock.on takes an event (${EVENT_NAMES.join(', ')}) and a function.`;
-      throw new SdkError('invalid_argument', message);
-    }
-    const notify = listener as Listener;
-    const subscription = new AbortController();
-    const { signal } = subscription;
-    const relay = (fired: Event) => {
-      notify(...(fired as CustomEvent<unknown[]>).detail);
-    };
-    this.target.addEventListener(event, relay, { signal });
+    const stop = this.listeners.on(event, listener);
     this.host.send({ type: 'listening', event });
-
-    // A Game that loads slowly must still learn of what happened before it listened.
-    const missed = () => (event === 'pause' && this.paused) || (event === 'mute' && this.muted);
-    queueMicrotask(() => {
-      if (missed() && !signal.aborted) notify(...(event === 'mute' ? [true] : []));
-    });
-    return () => {
-      subscription.abort();
-    };
-  }
-
-  private emit<Name extends EventName>(event: Name, ...detail: Parameters<MiraDock.Events[Name]>) {
-    this.target.dispatchEvent(new CustomEvent(event, { detail }));
+    return stop;
   }
 }

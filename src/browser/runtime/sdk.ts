@@ -1,5 +1,6 @@
 import type { HostLink } from './host-link.js';
 import { createJsonStorage } from './json-storage.js';
+import { createRooms } from './room.js';
 import type { SdkEvents } from './sdk-events.js';
 import { capture, chooseCanvas } from './snapshot.js';
 
@@ -26,6 +27,7 @@ export function createSdk(host: HostLink, events: SdkEvents, maySnapshot: boolea
       entitlements: () => host.call('store.entitlements'),
       consume: (sku, idempotencyKey) => host.call('store.consume', sku, idempotencyKey),
     },
+    rooms: createRooms(host),
     tip: () => host.call('tip'),
     report: (draft) => host.call('report', draft?.category, draft?.description),
     // The server decides. This only spares players the cost of a picture that it would refuse.

@@ -22,6 +22,7 @@ const SHARED = [
   DocumentPassesService,
   GameLinksService,
   PlayerIdsService,
+  PlayRuleService,
   PlayStatsService,
   PlayTicketsService,
 ];
@@ -37,7 +38,7 @@ const SHARED = [
     VersionsModule,
   ],
   controllers: [ActivityController],
-  providers: [...SHARED, LikesService, PlayLogService, PlayRuleService],
+  providers: [...SHARED, LikesService, PlayLogService],
   exports: SHARED,
 })
 export class PlaysModule {}

@@ -6,12 +6,12 @@ import { Database } from '../../platform/database/database.js';
 import { AppError } from '../../platform/errors.js';
 import { hashSecret } from '../../platform/secrets.js';
 import { Signer } from '../../platform/signer.js';
+import { lettersOf, userCodeFrom } from '../../platform/user-codes.js';
 import { AccountsService } from '../accounts/accounts.service.js';
 import { TokensService } from '../auth/tokens/tokens.service.js';
 import type { Game } from '../games/game.entity.js';
 import { GamesService } from '../games/games.service.js';
 import { Sandbox } from './sandbox.entity.js';
-import { lettersOf, userCodeFrom } from './user-codes.js';
 
 const POLL_SECONDS = 5;
 

@@ -38,6 +38,9 @@ export class Settings {
   @WholeNumber(1, 1000)
   DATABASE_POOL_SIZE = 10;
 
+  @Satisfies((text) => /^rediss?:\/\/./.test(text), 'a Redis URL, such as redis://host:6379')
+  REDIS_URL?: string;
+
   @IsString()
   DATA_DIR = './data';
 
@@ -239,6 +242,30 @@ export class Settings {
 
   @WholeNumber(1)
   LIMIT_SEARCHES_PER_MINUTE = 120;
+
+  @WholeNumber(1)
+  LIMIT_ROOM_MESSAGE_BYTES = 4096;
+
+  @WholeNumber(1)
+  LIMIT_ROOM_MESSAGES_PER_SECOND = 30;
+
+  @WholeNumber(1)
+  LIMIT_ROOM_STATE_BYTES = 64 * 1024;
+
+  @WholeNumber(1)
+  LIMIT_ROOM_STATE_CHANGES_PER_SECOND = 10;
+
+  @WholeNumber(1)
+  LIMIT_ROOM_JOINS_PER_MINUTE = 60;
+
+  @WholeNumber(1)
+  LIMIT_ROOMS_PER_PLAYER = 5;
+
+  @WholeNumber(1)
+  LIMIT_ROOMS_PER_ADDRESS = 100;
+
+  @WholeNumber(1)
+  LIMIT_ROOM_AWAY_SECONDS = 30;
 
   get mcpUrl(): string {
     return `${this.PUBLIC_URL}/mcp`;

@@ -32,6 +32,11 @@ export class Database {
     );
   }
 
+  /** Makes other transactions that name the same thing wait for this one. */
+  async lockName(name: string): Promise<void> {
+    await this.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [name]);
+  }
+
   transaction<Result>(work: () => Promise<Result>): Promise<Result> {
     if (this.current.getStore()) return work();
     return this.dataSource.transaction((manager) => this.current.run(manager, work));

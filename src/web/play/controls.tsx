@@ -12,6 +12,9 @@ const control = (name: string, label: string) =>
 export function Controls() {
   return (
     <div class="play-controls">
+      <button {...control('invite', 'Invite friends')} hidden>
+        <Icon name="invite" />
+      </button>
       <button {...control('pause', 'Pause')} hidden>
         <Icon name="pause" />
       </button>

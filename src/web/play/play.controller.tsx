@@ -11,14 +11,12 @@ import { SkusService } from '../../modules/store/skus/skus.service.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
 import { PAGE_POLICY, sendPage } from '../layout/send-page.js';
+import { withQuery } from '../parts/navigation.js';
 import { PaywallPage } from './paywall.page.js';
 import { PlayPage } from './play.page.js';
 import { PlayQuery } from './play.query.js';
 
-function playPath(slug: string, { version, test }: PlayQuery): string {
-  const query = new URLSearchParams({ ...(version && { version }), ...(test && { test }) });
-  return `/play/${slug}${query.size > 0 ? '?' : ''}${query.toString()}`;
-}
+const playPath = (slug: string, query: PlayQuery) => withQuery(`/play/${slug}`, { ...query });
 
 @Controller('play')
 export class PlayController {
@@ -61,7 +59,7 @@ export class PlayController {
         playUrl={this.links.playUrl(opened.game)}
         coverUrl={await this.images.coverUrl(opened.game)}
         takesTips={(await this.monetization.openFor(opened.game)).donations}
-        saveLimitBytes={this.settings.LIMIT_SAVE_BYTES}
+        settings={this.settings}
       />,
       { 'content-security-policy': this.policy(request, opened.documentPath) },
     );

@@ -3,6 +3,7 @@ import type { Account } from '../../modules/accounts/account.entity.js';
 import type { Admission } from '../../modules/plays/admission/admission.service.js';
 import { isCreators } from '../../modules/plays/admission/play.js';
 import type { Preview } from '../../modules/plays/admission/play.js';
+import type { Settings } from '../../platform/config/settings.js';
 import { Layout } from '../layout/layout.js';
 import { PersonLink } from '../parts/links.js';
 import { About } from './about.js';
@@ -26,7 +27,7 @@ interface Props {
   playUrl: string;
   coverUrl: string | null;
   takesTips: boolean;
-  saveLimitBytes: number;
+  settings: Settings;
 }
 
 function Head({ admission: { game, preview }, playUrl, coverUrl }: Props) {
@@ -40,7 +41,7 @@ function Head({ admission: { game, preview }, playUrl, coverUrl }: Props) {
 }
 
 export function PlayPage(props: Props) {
-  const { admission, account, here, saveLimitBytes } = props;
+  const { admission, account, here, settings } = props;
   const { game, owner, preview, player, documentPath, ticket } = admission;
   const { id: gameId, title, orientation } = game;
   const config: PlayConfig = {
@@ -52,7 +53,12 @@ export function PlayPage(props: Props) {
     ticket,
     preview,
     player,
-    saveLimitBytes,
+    saveLimitBytes: settings.LIMIT_SAVE_BYTES,
+    roomLimits: {
+      messageBytes: settings.LIMIT_ROOM_MESSAGE_BYTES,
+      stateBytes: settings.LIMIT_ROOM_STATE_BYTES,
+      awaySeconds: settings.LIMIT_ROOM_AWAY_SECONDS,
+    },
     maySnapshot: isCreators(admission),
   };
   return (

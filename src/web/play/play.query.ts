@@ -10,4 +10,9 @@ export class PlayQuery {
   @IsOptional()
   @IsString({ message: 'A test link has one ?test= value. Copy the link again.' })
   test?: string;
+
+  /** An invitation, which the page's script reads. It must survive a redirect or a sign-in. */
+  @IsOptional()
+  @IsString({ message: 'An invite link has one ?room= value. Copy the link again.' })
+  room?: string;
 }

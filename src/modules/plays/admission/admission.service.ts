@@ -115,16 +115,12 @@ export class AdmissionService {
     );
   }
 
-  private admit(
-    visit: Omit<Play, 'id' | 'openedAt'> & { credentialId?: string },
-    expiresAt: Date,
-  ): Admission {
-    const { credentialId, ...rest } = visit;
-    const play = { ...rest, id: randomUUID(), openedAt: this.clock.now() };
+  private admit(visit: Omit<Play, 'id' | 'openedAt'>, expiresAt: Date): Admission {
+    const play = { ...visit, id: randomUUID(), openedAt: this.clock.now() };
     return {
       ...play,
-      documentPath: this.passes.pathFor(play, credentialId, expiresAt),
-      ticket: this.tickets.issue(play, credentialId, expiresAt),
+      documentPath: this.passes.pathFor(play, expiresAt),
+      ticket: this.tickets.issue(play, expiresAt),
     };
   }
 }

@@ -44,8 +44,7 @@ export class DocumentPassesService {
 
   /** Everybody with an account gets a pass, since the Game may close to guests while they play. */
   pathFor(
-    { game, preview, versionId, account, player }: Play,
-    credentialId: string | undefined,
+    { game, preview, versionId, account, player, credentialId }: Play,
     expiresAt: Date,
   ): string {
     const path = `/frame/${game.id}`;

@@ -7,10 +7,9 @@ import { GamesService } from '../../games/games.service.js';
 import { PlayRuleService } from './play-rule.service.js';
 import type { Play } from './play.js';
 
-interface Ticket extends Pick<Play, 'id' | 'versionId' | 'preview' | 'player'> {
+interface Ticket extends Pick<Play, 'id' | 'versionId' | 'preview' | 'player' | 'credentialId'> {
   gameId: string;
   accountId?: string;
-  credentialId?: string;
   openedAt: number;
 }
 
@@ -25,16 +24,11 @@ export class PlayTicketsService {
     private readonly rule: PlayRuleService,
   ) {}
 
-  issue(
-    { game, owner, account, openedAt, ...play }: Play,
-    credentialId: string | undefined,
-    expiresAt: Date,
-  ): string {
+  issue({ game, owner, account, openedAt, ...play }: Play, expiresAt: Date): string {
     const ticket = {
       ...play,
       gameId: game.id,
       accountId: account?.id,
-      credentialId,
       openedAt: openedAt.getTime(),
     };
     return this.signer.sign(TICKET, ticket, expiresAt);
@@ -50,12 +44,11 @@ export class PlayTicketsService {
         'This play has ended, or its player has signed out. Reload the page.',
       );
     }
-    const { gameId, accountId, credentialId, openedAt, ...play } = ticket;
+    const { gameId, accountId, openedAt, ...play } = ticket;
     const account = accountId ? signedIn : null;
     const { game, owner } = await this.rule.enforce(await this.games.findById(gameId), {
+      ...play,
       account,
-      preview: play.preview,
-      credentialId,
     });
     return { ...play, game, owner, account, openedAt: new Date(openedAt) };
   }

@@ -22,6 +22,8 @@ export interface Play {
   player: Player;
   /** Null for a guest, and for a tester. */
   account: Account | null;
+  /** The credential whose test link a tester holds. */
+  credentialId?: string;
   openedAt: Date;
 }
 

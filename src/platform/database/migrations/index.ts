@@ -8,6 +8,7 @@ import { ReportsAndIssues1798200006000 } from './1798200006000-reports-and-issue
 import { Store1798200007000 } from './1798200007000-store.js';
 import { OauthAndSandboxes1798200008000 } from './1798200008000-oauth-and-sandboxes.js';
 import { CatalogueAndModeration1798200009000 } from './1798200009000-catalogue-and-moderation.js';
+import { Rooms1798200010000 } from './1798200010000-rooms.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -21,4 +22,5 @@ export const MIGRATIONS = [
   Store1798200007000,
   OauthAndSandboxes1798200008000,
   CatalogueAndModeration1798200009000,
+  Rooms1798200010000,
 ];

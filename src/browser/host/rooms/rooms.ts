@@ -1,0 +1,120 @@
+import type { RoomEvent } from '../../messages.js';
+import type { PlayConfig } from '../../play-config.js';
+import type { RoomSnapshot, RoomWish, StatePatch } from '../../room-protocol.js';
+import { SdkError } from '../../sdk-error.js';
+import { isListOfChanges } from '../untrusted.js';
+import type { Server } from '../server.js';
+import { Invitation } from './invitation.js';
+import type { RoomSocket } from './room-socket.js';
+
+const byteLength = (text: string) => new TextEncoder().encode(text).length;
+
+/** The play's one room. The seat's key and the socket stay here, out of the Game's reach. */
+export class Rooms {
+  private readonly invitation: Invitation;
+  private current: RoomSocket | undefined;
+  private isEntering = false;
+
+  constructor(
+    private readonly config: PlayConfig,
+    private readonly server: Server,
+    private readonly tellGame: (event: RoomEvent) => void,
+  ) {
+    this.invitation = new Invitation(config.title);
+  }
+
+  join([code = this.invitation.code]: unknown[]): Promise<RoomSnapshot> {
+    if (code === null)
+      throw new SdkError('not_found', 'This page was not opened from an invitation.');
+    if (typeof code !== 'string')
+      throw new SdkError('invalid_argument', "A room's code is a string.");
+    return this.enter({ how: 'join', code });
+  }
+
+  async enter(wish: RoomWish): Promise<RoomSnapshot> {
+    if (this.isEntering)
+      throw new SdkError(
+        'rate_limited',
+        'The Game is already entering a room. Wait for that call.',
+      );
+    this.isEntering = true;
+    try {
+      this.disconnect();
+      // Loaded now, since most Games never need it.
+      const { RoomSocket } = await import('./room-socket.js');
+      const { seatKey } = await this.server.call('rooms/enter', {
+        ...wish,
+        seatKey: this.invitation.seatKey,
+      });
+      if (!seatKey)
+        throw new SdkError('room_full', 'That room is full. Try again when somebody leaves.');
+      this.invitation.keepSeat(seatKey);
+      return await new Promise((resolve, reject) => {
+        let hasEntered = false;
+        this.current = new RoomSocket(
+          seatKey,
+          this.config.roomLimits.awaySeconds * 1000,
+          (event) => {
+            if (hasEntered) this.tellGame(event);
+            if (event.kind === 'snapshot') {
+              hasEntered = true;
+              this.invitation.offer(event.snapshot.code);
+              resolve(event.snapshot);
+            } else if (event.kind === 'closed') {
+              this.current = undefined;
+              this.invitation.withdraw();
+              reject(new SdkError('unavailable', event.reason));
+            }
+          },
+        );
+      });
+    } finally {
+      this.isEntering = false;
+    }
+  }
+
+  /** While reconnecting it is dropped, as it would be stale by then. */
+  send([json, to]: unknown[]): void {
+    const limit = this.config.roomLimits.messageBytes;
+    if (
+      typeof json !== 'string' ||
+      byteLength(json) > limit ||
+      (to !== undefined && (typeof to !== 'string' || to.length > 36))
+    ) {
+      throw new SdkError(
+        'invalid_argument',
+        `room.send takes at most ${limit} bytes of JSON, and optionally one player's id.`,
+      );
+    }
+    if (this.current?.isSeated) this.current.socket.emit('send', { json, to });
+  }
+
+  async setState([patch]: unknown[]): Promise<void> {
+    const limit = this.config.roomLimits.stateBytes;
+    if (!isListOfChanges(patch))
+      throw new SdkError('invalid_argument', 'room.setState takes an object.');
+    const changes: StatePatch = patch.map(([key, json]) => [key, json]);
+    if (byteLength(changes.flat().join('')) > limit)
+      throw new SdkError('quota_exceeded', `A room's state holds ${limit} bytes. Store less.`);
+    const lost = new SdkError(
+      'unavailable',
+      'The room is not connected, so the state may not have changed.',
+    );
+    if (!this.current?.isSeated) throw lost;
+    const { refusal } = await this.current.socket.emitWithAck('setState', changes).catch(() => {
+      throw lost;
+    });
+    if (refusal) throw new SdkError(refusal.code, refusal.message);
+  }
+
+  leave(): void {
+    this.current?.socket.emit('leave');
+    this.disconnect();
+    this.invitation.forget();
+  }
+
+  /** The seat then waits, for a Game that reloads itself and comes back. */
+  disconnect(): void {
+    this.current?.close('You left the room.');
+  }
+}

@@ -1,0 +1,117 @@
+import { randomInt, randomUUID } from 'node:crypto';
+import { Injectable, Logger } from '@nestjs/common';
+import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
+import { Clock, MINUTE, SECOND } from '../../../platform/clock.js';
+import { Database } from '../../../platform/database/database.js';
+import { AppError } from '../../../platform/errors.js';
+import { SeatsService } from '../seats.service.js';
+import type { Sitting } from '../seats.service.js';
+import { Occupant } from './occupant.js';
+import { SeatAccessService } from './seat-access.service.js';
+
+const BEAT = 2 * SECOND;
+const LEASE = 10 * SECOND;
+
+/** Reads other modules' tables: one statement tells whose access may have changed, in any process. */
+const HELD_SEATS = `
+  SELECT s.id, room_id AS "roomId", epoch, revision, concat_ws(' ', g.status, g.access_mode, o.suspended_at, a.id,
+      a.suspended_at, EXISTS (SELECT FROM members WHERE game_id = g.id AND account_id = a.id)) AS facts
+  FROM room_seats s JOIN rooms r ON r.id = room_id JOIN games g ON g.id = game_id JOIN accounts o ON o.id = g.owner_id
+    LEFT JOIN accounts a ON a.id = (visitor ->> 'accountId')::uuid
+  WHERE server_id = $1`;
+
+type HeldSeat = Sitting & { revision: number; facts: string };
+
+/** Keeps this process's sockets and the database in step, whatever message or write was lost. */
+@Injectable()
+export class HeartbeatService implements OnApplicationBootstrap, OnModuleDestroy {
+  readonly serverId = randomUUID();
+  readonly occupants = new Set<Occupant>();
+  private readonly logger = new Logger('Rooms');
+  private readonly timers: NodeJS.Timeout[] = [];
+  private leasedAt = 0;
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly seats: SeatsService,
+    private readonly access: SeatAccessService,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    // Apart, so that a long inspection cannot cost the lease.
+    this.repeat(() => this.renewLease());
+    this.repeat(() => this.inspect());
+  }
+
+  onModuleDestroy(): void {
+    this.timers.forEach(clearInterval);
+  }
+
+  async renewLease(): Promise<void> {
+    const now = this.clock.now().getTime();
+    if (now - this.leasedAt < BEAT / 2) return;
+    await this.seats.lease(this.serverId, new Date(now + LEASE));
+    this.leasedAt = now;
+  }
+
+  async inspect(): Promise<void> {
+    await this.renewLease();
+    await this.seats.sweep();
+    const seated = [...this.occupants].filter((occupant) => occupant.seated);
+    const held = new Map(
+      (await this.database.query<HeldSeat>(HELD_SEATS, [this.serverId])).map((seat) => [
+        seat.id,
+        seat,
+      ]),
+    );
+    const attended = new Set([...this.occupants].map(({ seatId }) => seatId));
+    for (const seat of held.values()) if (!attended.has(seat.id)) await this.seats.detach(seat);
+
+    // Guests of one Game share an answer.
+    const verdicts = new Map<string, Promise<void>>();
+    for (const occupant of seated) {
+      const seat = held.get(occupant.seatId ?? '');
+      if (!seat || seat.epoch !== occupant.seated?.epoch) occupant.drop();
+      else await this.attend(occupant, seat, verdicts);
+    }
+  }
+
+  private async attend(
+    occupant: Occupant,
+    seat: HeldSeat,
+    verdicts: Map<string, Promise<void>>,
+  ): Promise<void> {
+    const { seated, access, socket } = occupant;
+    socket.emit('revision', seat.revision);
+    const now = this.clock.now().getTime();
+    if (!seated || (access.facts === seat.facts && now < access.dueAt)) return;
+    const question = JSON.stringify([seated.gameId, seated.visitor]);
+    const verdict = verdicts.get(question) ?? this.access.enforce(seated.gameId, seated.visitor);
+    verdicts.set(question, verdict);
+    try {
+      await verdict;
+      // For what the facts leave out, such as a refund. Spread, so that a crowd is not due at once.
+      occupant.access = { facts: seat.facts, dueAt: now + randomInt(MINUTE / 2, MINUTE) };
+    } catch (error) {
+      if (!(error instanceof AppError)) throw error;
+      await this.seats.leave(seat);
+      occupant.close(error.message);
+    }
+  }
+
+  /** Rests while this process has no player. */
+  private repeat(work: () => Promise<void>): void {
+    let isBusy = false;
+    const beat = () => {
+      if (isBusy || this.occupants.size === 0) return;
+      isBusy = true;
+      work()
+        .catch((error: unknown) => {
+          this.logger.warn(`The rooms' heartbeat failed: ${(error as Error).message}`);
+        })
+        .finally(() => (isBusy = false));
+    };
+    this.timers.push(setInterval(beat, BEAT));
+  }
+}

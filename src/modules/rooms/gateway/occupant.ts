@@ -1,0 +1,104 @@
+import type { Socket } from 'socket.io';
+import type { PageEvents, RoomRefusal, ServerEvents } from '../../../browser/room-protocol.js';
+import { Clock, SECOND } from '../../../platform/clock.js';
+import { Settings } from '../../../platform/config/settings.js';
+import type { Room } from '../room.entity.js';
+import type { Seat } from '../seat.entity.js';
+import type { Sitting } from '../seats.service.js';
+
+export type RoomSocket = Socket<PageEvents, ServerEvents, never, { occupant: Occupant }>;
+
+const MOST_UNREAD_BYTES = 1024 * 1024;
+const MOST_QUEUED = 200;
+/** A client that goes on sending at this many times its limit is cut off. */
+const FLOOD_FACTOR = 10;
+
+/** Holds two seconds' worth. It is in memory, since a seat has one socket and so one process. */
+class Bucket {
+  private left = Infinity;
+  private filledAt = 0;
+
+  constructor(
+    private readonly perSecond: number,
+    private readonly clock: Clock,
+  ) {}
+
+  take(): boolean {
+    const now = this.clock.now().getTime();
+    const earned = (Math.max(0, now - this.filledAt) * this.perSecond) / SECOND;
+    this.left = Math.min(2 * this.perSecond, this.left + earned);
+    this.filledAt = now;
+    if (this.left < 1) return false;
+    this.left--;
+    return true;
+  }
+}
+
+/** One socket, and what this process knows of its seat. */
+export class Occupant {
+  /** Known before the seat is attached, so that the heartbeat does not take it for abandoned. */
+  seatId: string | undefined;
+  seated: (Sitting & Pick<Seat, 'visitor'> & Pick<Room, 'gameId'>) | undefined;
+  /** What the play rule depended on when it was last asked, and when to ask it regardless. */
+  access = { facts: '', dueAt: 0 };
+  readonly messages: Bucket;
+  readonly stateChanges: Bucket;
+  private readonly refusals: Bucket;
+  private sent = 0;
+  private queue = Promise.resolve();
+  private queued = 0;
+
+  constructor(
+    readonly socket: RoomSocket,
+    settings: Settings,
+    clock: Clock,
+  ) {
+    this.messages = new Bucket(settings.LIMIT_ROOM_MESSAGES_PER_SECOND, clock);
+    this.stateChanges = new Bucket(settings.LIMIT_ROOM_STATE_CHANGES_PER_SECOND, clock);
+    this.refusals = new Bucket(1, clock);
+    const limits =
+      settings.LIMIT_ROOM_MESSAGES_PER_SECOND + settings.LIMIT_ROOM_STATE_CHANGES_PER_SECOND;
+    this.watchTraffic(new Bucket(FLOOD_FACTOR * limits, clock));
+  }
+
+  get isBehind(): boolean {
+    return this.queued > MOST_QUEUED;
+  }
+
+  /** Goes on rising after a reconnection, with nothing stored for each message. */
+  nextSeq({ epoch }: Sitting): number {
+    return (epoch - 1) * 2 ** 32 + ++this.sent;
+  }
+
+  /** Keeps a player's messages and state changes in the order that they were sent. `work` must not reject. */
+  inTurn(work: () => Promise<void> | void): Promise<void> {
+    this.queued++;
+    return (this.queue = this.queue.then(work).then(() => void this.queued--));
+  }
+
+  refuse(refusal: RoomRefusal): void {
+    if (this.refusals.take()) this.socket.emit('refusal', refusal);
+  }
+
+  /** The page then reconnects, and gets its seat back if it can. */
+  drop(): void {
+    this.socket.conn.close(true);
+  }
+
+  close(reason: string): void {
+    this.socket.emit('closed', reason);
+    this.socket.disconnect(true);
+  }
+
+  private watchTraffic(packets: Bucket): void {
+    let unread = 0;
+    const { conn } = this.socket;
+    conn.on('packet', () => {
+      if (!packets.take()) this.close('The Game sent far too many messages. Send fewer.');
+    });
+    conn.on('packetCreate', ({ data }: { data?: string }) => {
+      if ((unread += data?.length ?? 0) > MOST_UNREAD_BYTES) this.drop();
+    });
+    conn.on('flush', () => (unread = 0));
+  }
+}

@@ -1,0 +1,66 @@
+import { Logger } from '@nestjs/common';
+import { createAdapter as createPostgresAdapter } from '@socket.io/postgres-adapter';
+import { createAdapter as createRedisAdapter } from '@socket.io/redis-adapter';
+import pg from 'pg';
+import type { ServerOptions } from 'socket.io';
+import { connectRedis } from '../../../platform/redis.js';
+
+/** Socket.IO's own adapter between API processes, with its connections. */
+export interface Relay {
+  adapter: ServerOptions['adapter'];
+  /** Whether it is behind, so that more messages would only pile up in memory. */
+  isCongested(): boolean;
+  close(): Promise<void>;
+}
+
+export const RELAY = Symbol('room relay');
+
+const MOST_WAITING = 2000;
+
+export function redisRelay(url: string): Relay {
+  // The adapter catches no failed command, so none may fail.
+  const connect = () => connectRedis(url, { maxRetriesPerRequest: null });
+  const [publisher, subscriber] = [connect(), connect()];
+  // Channels ignore the database's number, and two sites may share a server.
+  const key = `miradock-rooms-${publisher.options.db ?? 0}`;
+  return {
+    adapter: createRedisAdapter(publisher, subscriber, { key }),
+    isCongested: () => publisher.status !== 'ready' || publisher.commandQueue.length > MOST_WAITING,
+    async close() {
+      for (const client of [publisher, subscriber]) {
+        if (client.status === 'ready') await client.quit();
+        else client.disconnect();
+      }
+    },
+  };
+}
+
+export function postgresRelay(connectionString: string): Relay {
+  const logger = new Logger('Rooms');
+  let isClosed = false;
+  const errorHandler = ({ message }: Error) => {
+    if (!isClosed) logger.warn(`The relay between processes failed: ${message}`);
+  };
+  // One connection, so that messages leave in order.
+  const publisher = new pg.Pool({ connectionString, max: 1 }).on('error', errorHandler);
+  let listener: pg.Client | undefined;
+  // The adapter never returns a broken listener to a pool, so that one comes from none.
+  const pool = {
+    query: publisher.query.bind(publisher),
+    async connect() {
+      if (isClosed) return new Promise(() => undefined);
+      const client = (listener = new pg.Client(connectionString).on('error', errorHandler));
+      await client.connect();
+      return Object.assign(client, { release: () => undefined });
+    },
+  };
+  return {
+    adapter: createPostgresAdapter(pool as unknown as pg.Pool, { errorHandler }),
+    isCongested: () => publisher.waitingCount > MOST_WAITING,
+    async close() {
+      await publisher.query('SELECT').catch(errorHandler);
+      isClosed = true;
+      await Promise.all([publisher.end(), listener?.removeAllListeners('end').end()]);
+    },
+  };
+}

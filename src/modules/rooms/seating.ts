@@ -1,0 +1,47 @@
+import type { Roster, StatePatch } from '../../browser/room-protocol.js';
+import type { Room } from './room.entity.js';
+import type { Seat } from './seat.entity.js';
+
+/** The host stays until they leave or drop out, and then only if somebody connected can take over. */
+export function rosterOf({ hostId, minPlayers, maxPlayers }: Room, seats: Seat[]): Roster {
+  const players = seats
+    .filter(({ epoch }) => epoch > 0)
+    .sort((first, second) => first.number - second.number)
+    .map(({ id, number, serverId, visitor: { displayName, isGuest } }) => ({
+      id,
+      number,
+      displayName,
+      isGuest,
+      isConnected: serverId !== null,
+    }));
+  const connected = players.filter(({ isConnected }) => isConnected);
+  const candidates = connected.length > 0 ? connected : players;
+  const host = candidates.find(({ id }) => id === hostId) ?? candidates[0];
+  return { players, hostId: host?.id ?? null, minPlayers, maxPlayers };
+}
+
+export function freeNumber(seats: Seat[]): number {
+  const taken = new Set(seats.map(({ number }) => number));
+  let number = 1;
+  while (taken.has(number)) number++;
+  return number;
+}
+
+export function patched(state: StatePatch, patch: StatePatch): StatePatch {
+  return [...new Map([...state, ...patch])].filter(([, json]) => json !== null);
+}
+
+export const bytesOf = (state: StatePatch) =>
+  state.reduce(
+    (sum, [key, json]) => sum + Buffer.byteLength(key) + Buffer.byteLength(json ?? ''),
+    0,
+  );
+
+export function isStatePatch(patch: unknown): patch is StatePatch {
+  const isPair = (pair: unknown) =>
+    Array.isArray(pair) &&
+    pair.length === 2 &&
+    typeof pair[0] === 'string' &&
+    (pair[1] === null || (typeof pair[1] === 'string' && pair[1] !== ''));
+  return Array.isArray(patch) && patch.every(isPair);
+}

@@ -1,0 +1,171 @@
+import { Injectable } from '@nestjs/common';
+import { Subject } from 'rxjs';
+import { IsNull, LessThanOrEqual } from 'typeorm';
+import type { RoomChange, RoomSnapshot, StatePatch } from '../../browser/room-protocol.js';
+import { Clock, SECOND } from '../../platform/clock.js';
+import { Settings } from '../../platform/config/settings.js';
+import { Database } from '../../platform/database/database.js';
+import { AppError } from '../../platform/errors.js';
+import { Chore } from '../../platform/queue/chore.decorator.js';
+import { hashSecret } from '../../platform/secrets.js';
+import { formatBytes } from '../../platform/text.js';
+import { RoomServer } from './room-server.entity.js';
+import { Room } from './room.entity.js';
+import { Seat } from './seat.entity.js';
+import { bytesOf, patched, rosterOf } from './seating.js';
+
+/** One connection to a seat. A later one has a higher epoch, and the earlier can then change nothing. */
+export type Sitting = Pick<Seat, 'id' | 'roomId' | 'epoch'>;
+
+interface Edit<Result> {
+  result: Result;
+  patch?: StatePatch;
+}
+
+const noSeat = () =>
+  new AppError(
+    'not_found',
+    'Your seat is gone: you were away too long, or took it in another tab. Join again.',
+  );
+
+/** Everything that changes a room after a seat is reserved in it. */
+@Injectable()
+export class SeatsService {
+  /** Each comes after its commit. */
+  readonly changes = new Subject<{ roomId: string; change: RoomChange }>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+  ) {}
+
+  async require(key: string): Promise<{ seat: Seat; room: Room }> {
+    const seat = await this.seats.findOneBy({ keyHash: hashSecret(key) });
+    const room = seat && (await this.rooms.findOneBy({ id: seat.roomId }));
+    if (!room) throw noSeat();
+    return { seat, room };
+  }
+
+  async attach({ id, roomId, keyHash }: Seat, serverId: string): Promise<Sitting> {
+    const sitting = await this.change(roomId, async () => {
+      const seat = await this.seats.findOneBy({ id, keyHash });
+      if (!seat || (seat.awayUntil && seat.awayUntil <= this.clock.now())) throw noSeat();
+      const epoch = seat.epoch + 1;
+      await this.seats.update(id, { epoch, serverId, awayUntil: null });
+      return { result: { id, roomId, epoch } };
+    });
+    if (!sitting) throw noSeat();
+    return sitting;
+  }
+
+  async detach({ id, roomId, epoch }: Sitting): Promise<void> {
+    const awayUntil = this.clock.fromNow(this.settings.LIMIT_ROOM_AWAY_SECONDS * SECOND);
+    await this.change(roomId, async () => ({
+      result: await this.seats.update(
+        { id, epoch, awayUntil: IsNull() },
+        { serverId: null, awayUntil },
+      ),
+    }));
+  }
+
+  async leave({ id, roomId, epoch }: Sitting): Promise<void> {
+    await this.change(roomId, async () => ({ result: await this.seats.delete({ id, epoch }) }));
+  }
+
+  async setState({ id, roomId, epoch }: Sitting, patch: StatePatch): Promise<void> {
+    const limit = this.settings.LIMIT_ROOM_STATE_BYTES;
+    const isDone = await this.change(roomId, (room, seats) => {
+      if (!seats.some((seat) => seat.id === id && seat.epoch === epoch)) throw noSeat();
+      if (bytesOf(patched(stateOf(room), patch)) > limit) {
+        throw new AppError(
+          'storage_limit_exceeded',
+          `A room's state holds ${formatBytes(limit)}. Nothing was changed; remove keys by setting them to null.`,
+        );
+      }
+      return { result: true, patch };
+    });
+    if (!isDone) throw noSeat();
+  }
+
+  snapshot({ id, roomId }: Sitting): Promise<RoomSnapshot> {
+    return this.database.transaction(async () => {
+      const room = await this.lock(roomId);
+      if (!room) throw noSeat();
+      const roster = rosterOf(room, await this.seats.findBy({ roomId }));
+      return { code: room.code, me: id, revision: room.revision, roster, state: stateOf(room) };
+    });
+  }
+
+  async lease(serverId: string, expiresAt: Date): Promise<void> {
+    await this.database.repository(RoomServer).upsert({ id: serverId, expiresAt }, ['id']);
+  }
+
+  /** Ends the leases that have run out. With no player left to cause it, a worker does. */
+  @Chore()
+  async sweep(): Promise<void> {
+    const now = this.clock.now();
+    const lapsed = await this.database.query<{ roomId: string }>(
+      `SELECT room_id AS "roomId" FROM room_seats WHERE away_until <= $1 UNION
+       SELECT room_id FROM room_seats WHERE server_id = ANY(ARRAY(SELECT id FROM room_servers WHERE expires_at <= $1))`,
+      [now],
+    );
+    for (const { roomId } of lapsed) {
+      await this.change(roomId, async () => {
+        await this.database.query(
+          `UPDATE room_seats SET server_id = NULL, away_until = expires_at + $3 * interval '1 second'
+           FROM room_servers s WHERE room_id = $1 AND s.id = server_id AND expires_at <= $2`,
+          [roomId, now, this.settings.LIMIT_ROOM_AWAY_SECONDS],
+        );
+        return { result: await this.seats.delete({ roomId, awayUntil: LessThanOrEqual(now) }) };
+      });
+    }
+  }
+
+  @Chore()
+  async forgetServers(): Promise<void> {
+    await this.database.query(
+      'DELETE FROM room_servers s WHERE expires_at <= $1 AND NOT EXISTS (SELECT FROM room_seats WHERE server_id = s.id)',
+      [this.clock.now()],
+    );
+  }
+
+  lock(id: string): Promise<Room | null> {
+    return this.rooms.findOne({ where: { id }, lock: { mode: 'pessimistic_write' } });
+  }
+
+  /** Runs `edit` under the room's lock, settles the host, and tells the players. Null if there is no room. */
+  private async change<Result>(
+    roomId: string,
+    edit: (room: Room, seats: Seat[]) => Edit<Result> | Promise<Edit<Result>>,
+  ): Promise<Result | null> {
+    const { result, change } = await this.database.transaction(async () => {
+      const room = await this.lock(roomId);
+      if (!room) return { result: null };
+      const before = await this.seats.findBy({ roomId });
+      const { result, patch } = await edit(room, before);
+      const seats = patch ? before : await this.seats.findBy({ roomId });
+      if (seats.length === 0) {
+        await this.rooms.delete(roomId);
+        return { result };
+      }
+      const revision = room.revision + 1;
+      const roster = rosterOf(room, seats);
+      const state = patch && { state: JSON.stringify(patched(stateOf(room), patch)) };
+      await this.rooms.update(roomId, { revision, hostId: roster.hostId, ...state });
+      return { result, change: patch ? { revision, patch } : { revision, roster } };
+    });
+    if (change) this.changes.next({ roomId, change });
+    return result;
+  }
+
+  private get rooms() {
+    return this.database.repository(Room);
+  }
+
+  private get seats() {
+    return this.database.repository(Seat);
+  }
+}
+
+const stateOf = ({ state }: Room) => JSON.parse(state) as StatePatch;
