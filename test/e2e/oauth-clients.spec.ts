@@ -1,11 +1,12 @@
 import { jest } from '@jest/globals';
 import { ClientDocuments } from '../../src/modules/auth/oauth/client-documents.js';
+import { HOUR } from '../../src/platform/clock.js';
 import { atOnce, outcomeOf, tally } from '../support/counting.js';
 import { CALLBACK, oauthClient, registerClient, registeredClient } from '../support/oauth.js';
 import { useProduct } from '../support/product.js';
 import { signedInVisitor } from '../support/visitor.js';
 
-const product = useProduct({ LIMIT_ACCOUNT_PER_MINUTE: '10' });
+const product = useProduct({ LIMIT_ACCOUNT_PER_MINUTE: '10', LIMIT_OAUTH_CLIENTS_PER_HOUR: '30' });
 let account, person;
 
 beforeEach(async () => {
@@ -40,13 +41,14 @@ test('any other host is held to its port', async () => {
   expect(otherPort.status).toBe(400);
 });
 
-test.each(['cursor://anysphere.cursor-mcp/oauth/callback', 'com.example.app:/back'])(
-  'the app scheme in %s is allowed',
-  async (redirect) => {
-    const client = await registeredClient(product.url, { redirect_uris: [redirect] });
-    expect(await pingThrough(client, redirect)).toBe('ok');
-  },
-);
+test.each([
+  'cursor://anysphere.cursor-mcp/oauth/callback',
+  'com.example.app:/back',
+  'https://localhost:8443/cb',
+])('the redirect %s is allowed', async (redirect) => {
+  const client = await registeredClient(product.url, { redirect_uris: [redirect] });
+  expect(await pingThrough(client, redirect)).toBe('ok');
+});
 
 test.each([
   'javascript:alert(1)',
@@ -82,6 +84,24 @@ test('a client may send its secret in the Authorization header', async () => {
   const authorization = `Basic ${btoa(`${body.client_id}:${body.client_secret}`)}`;
   const tokens = await client.exchange(await client.code(person), {}, { authorization });
   expect(await ping(tokens.body.access_token)).toBe('ok');
+});
+
+test('a field that is null or empty counts as left out', async () => {
+  const blanks = { client_name: null, token_endpoint_auth_method: '' };
+  expect(await pingThrough(await registeredClient(product.url, blanks), CALLBACK)).toBe('ok');
+});
+
+test('too many registrations get an OAuth error', async () => {
+  await atOnce(30, () => registerClient(product.url));
+  const refusal = await registerClient(product.url);
+  product.clock.advance(HOUR);
+  expect(refusal).toMatchObject({
+    status: 429,
+    body: {
+      error: 'temporarily_unavailable',
+      error_description: expect.stringContaining('30 per hour'),
+    },
+  });
 });
 
 test("OAuth tokens share the account's request limit", async () => {

@@ -4,7 +4,13 @@ import { AccountsService } from '../../src/modules/accounts/accounts.service.js'
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/platform/clock.js';
 import { atOnce, outcomeOf, tally } from '../support/counting.js';
 import { gameHtml } from '../support/games.js';
-import { CALLBACK, oauthClient, registerClient, registeredClient } from '../support/oauth.js';
+import {
+  CALLBACK,
+  oauthClient,
+  postJson,
+  registerClient,
+  registeredClient,
+} from '../support/oauth.js';
 import { useProduct } from '../support/product.js';
 import { toolCall } from '../support/rpc.js';
 import { createVisitor, signedInVisitor } from '../support/visitor.js';
@@ -49,6 +55,15 @@ describe('consent', () => {
   test('a refusal reaches the client, with no code', async () => {
     const { searchParams } = await client.authorize(person, {}, 'deny');
     expect([searchParams.get('error'), searchParams.get('code')]).toEqual(['access_denied', null]);
+  });
+
+  test('a form that is posted again replaces its answer, and makes one connection', async () => {
+    const { location } = await client.begin(person);
+    await atOnce(3, () => person.post(location, { answer: 'write' }));
+    const resumed = await person.get((await person.post(location, { answer: 'read' })).location);
+    const { body } = await client.exchange(new URL(resumed.location).searchParams.get('code'));
+    expect(body.scope).toBe('mcp:read');
+    expect(await product.app.get(ConnectionsService).list(account.id)).toHaveLength(1);
   });
 
   test('it is asked for every time, and never skipped', async () => {
@@ -112,6 +127,36 @@ describe('refusals', () => {
     expect([status, location]).toEqual([400, null]);
     expect(text).toContain('redirect_uri');
   });
+
+  test.each(['?client_id=x', '/x'])(
+    'HEAD /oauth/authorize%s is refused as a GET is',
+    async (rest) => {
+      expect(
+        (await fetch(`${product.url}/oauth/authorize${rest}`, { method: 'HEAD' })).status,
+      ).toBe(400);
+    },
+  );
+
+  test.each(['token', 'revoke'])(
+    'half a surrogate pair names no client at /oauth/%s',
+    async (path) => {
+      const body = { client_id: '\ud800', grant_type: 'refresh_token', token: 'x' };
+      expect(errorOf(await postJson(`${product.url}/oauth/${path}`, body))).toBe(
+        '401 invalid_client',
+      );
+    },
+  );
+
+  test.each(['token', 'register', 'revoke'])(
+    'a malformed body at /oauth/%s gets an OAuth error',
+    async (path) => {
+      const response = await fetch(`${product.url}/oauth/${path}`, { method: 'POST', body: '{' });
+      expect([response.status, await response.json()]).toEqual([
+        400,
+        { error: 'invalid_request', error_description: expect.stringContaining('not JSON') },
+      ]);
+    },
+  );
 
   test("another client's code buys nothing", async () => {
     const other = await registeredClient(product.url);

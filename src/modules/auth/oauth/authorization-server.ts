@@ -12,6 +12,17 @@ import type { Params } from './client-habits.js';
 import { providerConfiguration } from './provider-configuration.js';
 import { RecordsService } from './records.service.js';
 
+// JSON can carry half of a surrogate pair, which a URL cannot.
+const encode = (params: Params) =>
+  stringify(params as ParsedUrlQueryInput, '&', '=', {
+    encodeURIComponent: (text) => encodeURIComponent(text.toWellFormed()),
+  });
+
+/** The library's hook for waiving a rule about client metadata. Its types leave it out. */
+interface ClientSchema {
+  Schema: { prototype: { invalidate: (message: string) => void } };
+}
+
 /** oidc-provider, behind our own routes, guards and pages. */
 @Injectable()
 export class AuthorizationServer {
@@ -40,9 +51,10 @@ export class AuthorizationServer {
     const { authorization, cookie } = headers;
     const handle = (await this.provider()).callback();
     return inject((request, response) => void handle(request, response), {
-      method: method as 'GET' | 'POST',
-      url: `${path}?${stringify(query as ParsedUrlQueryInput)}`,
-      payload: form ? stringify(form as ParsedUrlQueryInput) : json,
+      // A HEAD would lose the body that says what went wrong.
+      method: method === 'POST' ? 'POST' : 'GET',
+      url: `${path}?${encode(query)}`,
+      payload: form ? encode(form) : json,
       headers: {
         host,
         'x-forwarded-proto': protocol.slice(0, -1),
@@ -69,6 +81,11 @@ export class AuthorizationServer {
     // Only the secret's hash is stored.
     provider.Client.prototype.compareClientSecret = function (given) {
       return hashSecret(given) === this.clientSecret;
+    };
+    // The library lets a native client use loopback only over plain HTTP.
+    (provider.Client as unknown as ClientSchema).Schema.prototype.invalidate = (message) => {
+      if (!message.includes('claimed HTTPS URIs'))
+        throw new oidc.errors.InvalidClientMetadata(message);
     };
     provider.on('server_error', (_context, error) => {
       this.logger.error('An OAuth request failed', error.stack);

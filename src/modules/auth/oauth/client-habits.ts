@@ -7,7 +7,7 @@ export type Params = Record<string, unknown>;
 const pick = (params: Params, names: string[]): Params =>
   Object.fromEntries(
     names.flatMap((name) =>
-      [undefined, ''].includes(params[name] as string) ? [] : [[name, params[name]]],
+      [undefined, null, ''].includes(params[name] as string) ? [] : [[name, params[name]]],
     ),
   );
 
@@ -18,7 +18,7 @@ const asksOnlyToRead = (scope: unknown) =>
 
 /** No resource, the origin alone, and the endpoint with a query or a last slash all mean the endpoint. */
 function resourceOf(given: unknown, mcpUrl: string): unknown {
-  if (given === undefined || given === '') return mcpUrl;
+  if (given === undefined || given === null || given === '') return mcpUrl;
   const url = typeof given === 'string' ? URL.parse(given) : null;
   const isOurs = url?.origin === new URL(mcpUrl).origin && /^\/(mcp\/?)?$/.test(url.pathname);
   return isOurs ? mcpUrl : given;
@@ -56,7 +56,7 @@ export function tokenParams({ scope, resource, ...rest }: Params, mcpUrl: string
  */
 export function clientMetadata(given: Params): Params {
   const methods = [
-    given.token_endpoint_auth_method ?? 'none',
+    pick(given, ['token_endpoint_auth_method']).token_endpoint_auth_method ?? 'none',
     given.token_endpoint_auth_methods_supported,
   ].flat();
   return {

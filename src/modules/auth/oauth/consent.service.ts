@@ -46,26 +46,38 @@ export class ConsentService {
     accountId: string,
     answer: ConsentAnswer,
   ): Promise<string> {
-    const { interaction, clientId, asked } = await this.open(request, uid);
-    interaction.result =
-      answer === 'deny'
-        ? { error: 'access_denied', error_description: 'The person declined.' }
-        : await this.grant(accountId, clientId, asked, answer === 'write' && asked.wantsWrite);
-    await interaction.persist();
-    return interaction.returnTo;
+    const { clientId, asked } = await this.open(request, uid);
+    // A form that is posted twice replaces its first answer.
+    return this.database.transaction(async () => {
+      await this.database.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [
+        `consent ${uid}`,
+      ]);
+      const interaction = await this.interactionOf(request, uid);
+      const earlier = interaction.result?.consent?.grantId;
+      if (earlier) await this.database.repository(Connection).delete(earlier);
+      interaction.result =
+        answer === 'deny'
+          ? { error: 'access_denied', error_description: 'The person declined.' }
+          : await this.grant(accountId, clientId, asked, answer === 'write' && asked.wantsWrite);
+      await interaction.persist();
+      return interaction.returnTo;
+    });
   }
 
-  private async open({ cookies }: FastifyRequest, uid: string) {
-    const provider = await this.server.provider();
+  private async interactionOf({ cookies }: FastifyRequest, uid: string) {
+    const { Interaction } = await this.server.provider();
     // Otherwise a stranger could begin a request, have somebody approve its link, and finish it.
-    const interaction =
-      cookies[COOKIES.interaction] === uid && (await provider.Interaction.find(uid));
-    if (!interaction) {
-      throw new AppError(
-        'not_found',
-        'This request has ended, or began in another browser. Go back to the app and connect again.',
-      );
-    }
+    const interaction = cookies[COOKIES.interaction] === uid && (await Interaction.find(uid));
+    if (interaction) return interaction;
+    throw new AppError(
+      'not_found',
+      'This request has ended, or began in another browser. Go back to the app and connect again.',
+    );
+  }
+
+  private async open(request: FastifyRequest, uid: string) {
+    const provider = await this.server.provider();
+    const interaction = await this.interactionOf(request, uid);
     const {
       client_id: clientId,
       redirect_uri: redirect,
@@ -81,7 +93,7 @@ export class ConsentService {
       isLocal: !isWeb || LOOPBACK_HOSTS.includes(hostname),
       wantsWrite: scope.includes('mcp:write'),
     };
-    return { interaction, clientId, asked };
+    return { clientId, asked };
   }
 
   private async grant(
@@ -95,19 +107,17 @@ export class ConsentService {
     const grant = Object.assign(new Grant({ accountId, clientId }), { jti: id });
     grant.addResourceScope(this.settings.mcpUrl, 'mcp:read');
     grant[canWrite ? 'addResourceScope' : 'rejectResourceScope'](this.settings.mcpUrl, 'mcp:write');
-    await this.database.transaction(async () => {
-      const connection = {
-        id,
-        accountId,
-        clientName,
-        destination,
-        canWrite,
-        createdAt: this.clock.now(),
-      };
-      await this.database.repository(Connection).insert(connection);
-      await grant.save();
-      await this.records.keepClient(clientId);
-    });
+    const connection = {
+      id,
+      accountId,
+      clientName,
+      destination,
+      canWrite,
+      createdAt: this.clock.now(),
+    };
+    await this.database.repository(Connection).insert(connection);
+    await grant.save();
+    await this.records.keepClient(clientId);
     return { login: { accountId }, consent: { grantId: id } };
   }
 }

@@ -1,13 +1,26 @@
-import { Controller, Get, Param, Post, Req, Res, UseGuards } from '@nestjs/common';
+import {
+  applyDecorators,
+  Controller,
+  Get,
+  Param,
+  Post,
+  Req,
+  Res,
+  UseFilters,
+  UseGuards,
+} from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Response } from 'light-my-request';
 import { Settings } from '../../../platform/config/settings.js';
 import { AppError } from '../../../platform/errors.js';
 import { Allow } from '../../../platform/http/allow.decorator.js';
+import { readParsedBody } from '../../../platform/http/request-bodies.js';
 import { Throttled } from '../../../platform/rate-limits/throttled.js';
 import { AuthorizationServer } from './authorization-server.js';
 import { authorizationParams, clientMetadata, tokenParams } from './client-habits.js';
 import type { Params } from './client-habits.js';
+import { OauthErrorFilter } from './oauth-error.filter.js';
 import { COOKIES, ROUTES } from './provider-configuration.js';
 
 const OauthLimit = Throttled({
@@ -22,7 +35,9 @@ const RegistrationLimit = Throttled({
   window: 'hour',
 });
 
-const bodyOf = ({ body }: FastifyRequest): Params => ({ ...(body as Params | undefined) });
+/** It reads its own body, so that the filter sees a malformed one too. */
+const ClientPost = (path: string) =>
+  applyDecorators(Post(path), RouteConfig({ readsOwnBody: true }), UseFilters(OauthErrorFilter));
 
 @Controller()
 @Allow('oauth-client')
@@ -50,22 +65,28 @@ export class OauthController {
     sendToPerson(reply, await this.server.answer(request, path, {}));
   }
 
-  @Post(ROUTES.token)
+  @ClientPost(ROUTES.token)
   async token(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
-    const form = tokenParams(bodyOf(request), this.settings.mcpUrl);
+    const form = tokenParams(await this.bodyOf(request), this.settings.mcpUrl);
     send(reply, await this.server.answer(request, ROUTES.token, { form }));
   }
 
-  @Post(ROUTES.registration)
+  @ClientPost(ROUTES.registration)
   @UseGuards(RegistrationLimit)
   async register(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
-    const json = clientMetadata(bodyOf(request));
+    const json = clientMetadata(await this.bodyOf(request));
     send(reply, await this.server.answer(request, ROUTES.registration, { json }));
   }
 
-  @Post(ROUTES.revocation)
+  @ClientPost(ROUTES.revocation)
   async revoke(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
-    send(reply, await this.server.answer(request, ROUTES.revocation, { form: bodyOf(request) }));
+    const form = await this.bodyOf(request);
+    send(reply, await this.server.answer(request, ROUTES.revocation, { form }));
+  }
+
+  private async bodyOf(request: FastifyRequest): Promise<Params> {
+    const body = await readParsedBody(request, this.settings.LIMIT_REQUEST_BYTES);
+    return typeof body === 'object' ? { ...body } : {};
   }
 }
 
