@@ -87,6 +87,18 @@ describe('before the claim', () => {
       expect.stringContaining('anonymous'),
     ]);
   });
+
+  test.each(['', '/claim'])(
+    'JSON sent as a form to /agent/auth%s is told the header',
+    async (path) => {
+      const response = await fetch(`${product.url}/agent/auth${path}`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/x-www-form-urlencoded' },
+        body: JSON.stringify({ type: 'anonymous', claim_token: agent.claim_token }),
+      });
+      expect((await response.json()).message).toContain('Content-Type: application/json');
+    },
+  );
 });
 
 describe('the claim', () => {
@@ -122,6 +134,22 @@ describe('the claim', () => {
     await agent.call('get_game_stats', { gameId: later.gameId });
     const { code } = await agent.refused('get_game', { gameId: theirs.gameId });
     expect(code).toBe('permission_denied');
+  });
+
+  test('moves the agent’s issues', async () => {
+    await agent.call('report_issue', { title: 'Odd', body: 'Very odd', category: 'other' });
+    await agent.claimAs(person);
+    expect(await product.sql('SELECT account_id FROM issues')).toEqual([
+      { account_id: creator.id },
+    ]);
+  });
+
+  test('made in the last hour is still told to the agent after it', async () => {
+    product.clock.advance(7 * DAY - HOUR);
+    await agent.claimAs(person);
+    product.clock.advance(DAY);
+    await product.app.get(SandboxesService).deleteExpired();
+    expect((await agent.poll()).body.status).toBe('claimed');
   });
 
   test('may let the token reach every Game', async () => {
@@ -210,8 +238,9 @@ describe('with the default limits on registering and guessing', () => {
     expect(await guess('confirm', code)).toBe(429);
   });
 
-  test('one address registers ten an hour', async () => {
+  test('one address registers ten an hour, and a refused body is not one', async () => {
     product.clock.advance(HOUR);
+    await postJson(`${product.url}/agent/auth`, {});
     const answers = await atOnce(12, () =>
       postJson(`${product.url}/agent/auth`, { type: 'anonymous' }),
     );

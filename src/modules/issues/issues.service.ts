@@ -49,6 +49,10 @@ export class IssuesService {
     return id;
   }
 
+  async transfer(sandboxId: string, accountId: string): Promise<void> {
+    await this.database.repository(Issue).update({ accountId: sandboxId }, { accountId });
+  }
+
   openInbox() {
     return inbox(this.database.repository(Issue), this.clock);
   }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { MoreThan } from 'typeorm';
-import { Clock, SECOND } from '../../platform/clock.js';
+import { Clock, DAY, SECOND } from '../../platform/clock.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
 import { AppError } from '../../platform/errors.js';
@@ -10,6 +10,7 @@ import { AccountsService } from '../accounts/accounts.service.js';
 import { TokensService } from '../auth/tokens/tokens.service.js';
 import type { Game } from '../games/game.entity.js';
 import { GamesService } from '../games/games.service.js';
+import { IssuesService } from '../issues/issues.service.js';
 import { Sandbox } from './sandbox.entity.js';
 import { lettersOf, userCodeFrom } from './user-codes.js';
 
@@ -26,6 +27,7 @@ export class ClaimsService {
     private readonly accounts: AccountsService,
     private readonly tokens: TokensService,
     private readonly games: GamesService,
+    private readonly issues: IssuesService,
   ) {}
 
   /** The agent's side. Asking again gives the same code until that expires. */
@@ -39,7 +41,7 @@ export class ClaimsService {
       if (!sandbox) {
         throw new AppError(
           'not_found',
-          'That claim_token is unknown or has expired. Use the one from your registration, or register again.',
+          'That claim_token is unknown or has expired. Use the one from your registration. If the sandbox was claimed, its credential still works; otherwise register again.',
         );
       }
       const { id, claimedAt, codeExpiresAt: current } = sandbox;
@@ -78,7 +80,10 @@ export class ClaimsService {
       const games = await this.games.ownedBy(id);
       await this.games.transfer(id, accountId);
       await this.tokens.transfer(id, accountId, isConfined);
-      await this.sandboxes.update(id, { claimedAt: this.clock.now(), codeHash: null });
+      await this.issues.transfer(id, accountId);
+      // However late the claim, the agent has time to hear of it.
+      const expiresAt = this.clock.fromNow(this.settings.LIMIT_SANDBOX_DAYS * DAY);
+      await this.sandboxes.update(id, { claimedAt: this.clock.now(), codeHash: null, expiresAt });
       await this.accounts.delete(id);
       return games;
     });

@@ -7,14 +7,17 @@ import { Throttled } from '../../platform/rate-limits/throttled.js';
 import { ClaimsService } from './claims.service.js';
 import { SandboxesService } from './sandboxes.service.js';
 
+// curl labels a body as a form unless it is told otherwise.
+const AS_JSON = 'with the header Content-Type: application/json';
+
 class RegistrationBody {
-  @Equals('anonymous', { message: 'Send { "type": "anonymous" }, the only type here.' })
+  @Equals('anonymous', { message: `Send { "type": "anonymous" }, the only type here, ${AS_JSON}.` })
   type!: string;
 }
 
 class ClaimBody {
   @Transform(trimmed)
-  @IsString({ message: 'Send { "claim_token": "…" }, with the one from your registration.' })
+  @IsString({ message: `Send { "claim_token": "…" }, the one from your registration, ${AS_JSON}.` })
   claim_token!: string;
 }
 
@@ -23,6 +26,7 @@ const RegistrationLimit = Throttled({
   limit: 'LIMIT_SANDBOXES_PER_HOUR',
   window: 'hour',
   advice: 'Go on with a sandbox that you have, or connect through OAuth.',
+  when: ({ body }) => (body as RegistrationBody | null | undefined)?.type === 'anonymous',
 });
 
 const PollLimit = Throttled({
