@@ -4,6 +4,7 @@ import { DAY, HOUR, MINUTE } from '../../src/platform/clock.js';
 import { atOnce, tally } from '../support/counting.js';
 import { GEM, HAT } from '../support/shops.js';
 import { stripe, useStore } from '../support/store.js';
+import { PASSWORD } from '../support/visitor.js';
 
 const store = useStore({ LOG_LEVEL: 'silent' });
 const { product } = store;
@@ -39,6 +40,22 @@ describe('only a verified payment grants anything', () => {
     expect([await deliver(event), await store.buyer.holds()]).toEqual([200, { hat: 1 }]);
   });
 
+  test.each(['t=1,v1=', 't=1,v1', `t=1,v1=${'é'.repeat(64)}`])(
+    'the signature %s is malformed',
+    async (signature) => {
+      const headers = { 'stripe-signature': signature };
+      const response = await fetch(store.webhookUrl, { method: 'POST', headers, body: '{}' });
+      expect([response.status, await response.text()]).toEqual([
+        400,
+        expect.stringContaining('malformed'),
+      ]);
+    },
+  );
+
+  test('a thin event is refused', async () => {
+    expect(await deliver({ object: 'v2.core.event', type: 'v2.core.account.updated' })).toBe(400);
+  });
+
   test('an event’s word is not taken, nor a payment of another amount', async () => {
     const checkout = await store.buyer.order(HAT);
     const object = { id: checkout.id, status: 'complete', payment_status: 'paid' };
@@ -60,6 +77,7 @@ describe('only a verified payment grants anything', () => {
     const checkout = await store.buyer.order(HAT);
     await stripe.pay(checkout, { delayed: true });
     expect([await store.buyer.holds(), await ask('cancel', checkout)]).toEqual([{}, 'processing']);
+    expect((await store.buyer.attempt('store/buy', HAT)).body.message).toMatch(/on its way/);
     await stripe.clear(checkout, succeeds);
     expect([await store.buyer.holds(), await ask('status', checkout)]).toEqual([held, status]);
   });
@@ -187,6 +205,9 @@ describe('refunds and disputes', () => {
 
   test('a Game with a sale cannot be deleted, and a buyer can', async () => {
     await store.buyer.buy(HAT);
+    const slug = store.playUrl.split('/').at(-1);
+    const { status, text } = await store.owner.post(`/app/games/${store.gameId}/delete`, { slug });
+    expect([status, text]).toEqual([422, expect.stringContaining('has sales')]);
     for (const [table, id] of [
       ['games', store.gameId],
       ['accounts', store.creator.id],
@@ -197,6 +218,25 @@ describe('refunds and disputes', () => {
     }
     await product.sql('DELETE FROM accounts WHERE id IN (SELECT buyer_id FROM purchases)');
     expect((await store.earnings()).sales).toBe(299);
+  });
+
+  test('a deleted Creator’s sales stay, and can be refunded, though the Game is gone', async () => {
+    const checkout = await store.buyer.buy(HAT);
+    const { visitor } = store.buyer;
+    const ledger = () =>
+      product.sql('SELECT state, amount_cents FROM purchases WHERE game_id = $1', [store.gameId]);
+    expect((await store.owner.post('/app/account/delete', { current: PASSWORD })).location).toBe(
+      '/',
+    );
+    expect(await ledger()).toEqual([{ state: 'paid', amount_cents: 299 }]);
+    expect([
+      (await visitor.get(store.playUrl)).status,
+      (await store.buyer.attempt('store/buy', GEM)).status,
+    ]).toEqual([404, 404]);
+    expect(await deliver(await stripe.refund(checkout))).toBe(200);
+    expect(await ledger()).toEqual([{ state: 'refunded', amount_cents: 299 }]);
+    const { status, text } = await visitor.get('/app/purchases');
+    expect([status, text]).toEqual([200, expect.stringMatching(/Hat.*refunded.*\$2\.99/s)]);
   });
 });
 
@@ -276,6 +316,23 @@ describe('with no webhooks at all', () => {
     expect(await store.buyer.holds()).toEqual({ hat: 1 });
   });
 
+  test('the shop follows its Stripe account, both ways', async () => {
+    const isOpen = async () => (await store.buyer.call('store/offers')).skus.length > 0;
+    await stripe.updateAccount(store.seller, { charges_enabled: false });
+    const { status, body } = await store.buyer.attempt('store/buy', HAT);
+    expect([status, body.message, await isOpen()]).toEqual([
+      403,
+      expect.stringContaining('not on sale'),
+      false,
+    ]);
+    await stripe.finishOnboarding(store.seller);
+    await reconcileAfter(HOUR + MINUTE);
+    expect(await isOpen()).toBe(true);
+    await stripe.updateAccount(store.seller, { payouts_enabled: false });
+    await reconcileAfter(DAY + MINUTE);
+    expect(await isOpen()).toBe(false);
+  });
+
   test('stats count the week’s payments that stand', async () => {
     const counts = async () => {
       const { metrics, revenue } = await store.creator.call('get_game_stats', {
@@ -290,5 +347,29 @@ describe('with no webhooks at all', () => {
     expect(await counts()).toEqual([2, 1, null]);
     product.clock.advance(7 * DAY);
     expect(await counts()).toEqual([0, 0, null]);
+  });
+
+  test('once the Creator disconnects, sales stand and unpaid checkouts lapse', async () => {
+    const states = async () =>
+      (
+        await product.sql('SELECT state FROM purchases WHERE game_id = $1 ORDER BY 1', [
+          store.gameId,
+        ])
+      ).map(({ state }) => state);
+    const [paid, open, delayed] = await atOnce(3, () => store.buyer.order(GEM));
+    await deliver(await stripe.pay(paid));
+    await deliver(await stripe.pay(delayed, { delayed: true }));
+    await stripe.disconnect(store.seller);
+    expect([
+      await ask('cancel', open),
+      (await store.buyer.attempt('store/buy', HAT)).status,
+      await deliver(await stripe.pay(open)),
+      await deliver(await stripe.refund(open)),
+      await deliver(await stripe.refund(paid)),
+    ]).toEqual(['open', 403, 200, 200, 200]);
+    await reconcileAfter(2 * HOUR);
+    expect(await states()).toEqual(['paid', 'processing']);
+    await reconcileAfter(30 * DAY);
+    expect(await states()).toEqual(['paid']);
   });
 });

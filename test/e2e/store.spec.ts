@@ -212,10 +212,16 @@ describe('with payments on', () => {
   describe('an access SKU', () => {
     beforeEach(() => store.setSkus(PASS, HAT));
 
-    async function buyAccess(visitor) {
-      const { headers } = await visitor.post(`${store.playUrl}/checkout`, PASS);
-      const checkout = stripe.checkoutAt(headers.get('refresh'));
-      await stripe.pay(checkout);
+    const DELUXE = { ...PASS, sku: 'deluxe' };
+
+    async function orderAccess(visitor, sku) {
+      const { headers } = await visitor.post(`${store.playUrl}/checkout`, sku);
+      return stripe.checkoutAt(headers.get('refresh'));
+    }
+
+    async function buyAccess(visitor, payment = {}) {
+      const checkout = await orderAccess(visitor, PASS);
+      await stripe.pay(checkout, payment);
       return checkout;
     }
 
@@ -259,12 +265,35 @@ describe('with payments on', () => {
 
     test('keeps its buyers when it is replaced, and opens the Game when the shop closes', async () => {
       await buyAccess(store.buyer.visitor);
-      await store.setSkus({ ...PASS, sku: 'deluxe' });
+      await store.setSkus(DELUXE);
       expect([await isWalled(store.buyer.visitor), await isWalled(guest())]).toEqual([false, true]);
       await stripe.updateAccount(store.seller, { charges_enabled: false });
       expect((await guest().get(store.playUrl)).text).toContain('not on sale');
       await store.monetize({ donations: false, shop: false });
       expect(await isWalled(guest())).toBe(false);
+    });
+
+    test('is paid for once, however many the Game has', async () => {
+      const { visitor } = store.buyer;
+      await store.setSkus(PASS, DELUXE, HAT);
+      const checkouts = [await orderAccess(visitor, PASS), await orderAccess(visitor, DELUXE)];
+      await Promise.all(checkouts.map((checkout) => stripe.pay(checkout)));
+      expect(await store.earnings()).toMatchObject({ sales: 2002, refunds: 1001 });
+      expect(await onSale()).toEqual(['hat $2.99', ...TIPS]);
+      for (const sku of [PASS, DELUXE]) {
+        expect((await store.buyer.attempt('store/buy', sku)).body.message).toMatch(/already own/);
+      }
+    });
+
+    test('is not sold to somebody whose payment has yet to clear', async () => {
+      const { visitor } = store.buyer;
+      await store.setSkus(PASS, DELUXE);
+      const checkout = await buyAccess(visitor, { delayed: true });
+      const wall = async () => (await visitor.get(store.playUrl)).text.match(/on its way|Buy for/g);
+      expect(await wall()).toEqual(['on its way']);
+      expect((await visitor.post(`${store.playUrl}/checkout`, DELUXE)).status).toBe(422);
+      await stripe.clear(checkout, false);
+      expect(await wall()).toEqual(['Buy for', 'Buy for']);
     });
 
     test('is not offered to somebody who may not see the Game', async () => {

@@ -1,16 +1,18 @@
 export class Refusal extends Error {
-  constructor(message, status = 400) {
+  constructor(message, status = 400, code = undefined) {
     super(message);
     this.status = status;
+    this.code = code;
   }
 }
 
-function check(holds, message, status) {
-  if (!holds) throw new Refusal(message, status);
+function check(holds, message, status, code) {
+  if (!holds) throw new Refusal(message, status, code);
   return holds;
 }
 
-const connected = (stripe, id) => check(stripe.accounts.get(id), `No access to ${id}.`, 403);
+const connected = (stripe, id) =>
+  check(stripe.accounts.get(id), `No access to ${id}.`, 403, 'account_invalid');
 
 /** A direct charge's objects exist only on the account that was charged for. */
 const checkoutsOf = (stripe, account) =>

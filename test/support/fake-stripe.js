@@ -195,7 +195,7 @@ export class FakeStripe {
       return [200, JSON.stringify(route(this, { id, params, account: headers['stripe-account'] }))];
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      const refusal = { type: 'invalid_request_error', message: error.message };
+      const refusal = { type: 'invalid_request_error', code: error.code, message: error.message };
       return [error.status, JSON.stringify({ error: refusal })];
     }
   }

@@ -23,9 +23,13 @@ export class ShopService {
     private readonly checkout: CheckoutService,
   ) {}
 
-  async offers({ game, preview }: Play): Promise<ResponseOf<'store/offers'>> {
+  async offers(play: Play): Promise<ResponseOf<'store/offers'>> {
+    const { game, preview } = play;
     const open = preview ? { donations: true, shop: true } : await this.monetization.openFor(game);
-    const skus = (await this.skus.active(game.id)).filter(({ kind }) => sells(open, kind));
+    let skus = (await this.skus.active(game.id)).filter(({ kind }) => sells(open, kind));
+    if (skus.some(isAccess) && (await this.held(play)).some(isAccess)) {
+      skus = skus.filter((sku) => !isAccess(sku));
+    }
     const tips = open.donations ? await this.skus.tips(game.id) : [];
     return { skus: skus.map(toOffer), tips: tips.map(toOffer) };
   }
@@ -54,6 +58,8 @@ export class ShopService {
     return this.entitlements.consume(found, holderOf(play), idempotencyKey);
   }
 }
+
+const isAccess = ({ kind }: Pick<Sku, 'kind'>) => kind === 'access';
 
 function holderOf({ preview, player, account }: Play): Holder {
   if (preview) return { id: player.id, isTest: true };

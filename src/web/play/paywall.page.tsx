@@ -12,10 +12,12 @@ interface Props {
   coverUrl: string | null;
   /** Empty while the Creator cannot be paid. */
   offers: Sku[];
+  /** Their payment has yet to clear. */
+  isPaying: boolean;
 }
 
 /** Stands in for the play page of a Game that must be bought first. */
-export function PaywallPage({ game, account, playUrl, coverUrl, offers }: Props) {
+export function PaywallPage({ game, account, playUrl, coverUrl, offers, isPaying }: Props) {
   const here = `/play/${game.slug}`;
   const head = <ShareTags game={game} playUrl={playUrl} coverUrl={coverUrl} isPreview={false} />;
   return (
@@ -30,7 +32,9 @@ export function PaywallPage({ game, account, playUrl, coverUrl, offers }: Props)
             {game.description}
           </p>
         )}
-        {offers.length === 0 ? (
+        {isPaying ? (
+          <p class="notice">Your payment is on its way. The Game opens as soon as it clears.</p>
+        ) : offers.length === 0 ? (
           <p class="notice">This Game is for its buyers, and is not on sale at the moment.</p>
         ) : (
           <ul class="card rows">

@@ -6,6 +6,7 @@ import type { Game } from '../../modules/games/game.entity.js';
 import { ImagesService } from '../../modules/images/images.service.js';
 import { AdmissionService } from '../../modules/plays/admission/admission.service.js';
 import { GameLinksService } from '../../modules/plays/game-links.service.js';
+import { PurchasesService } from '../../modules/store/ledger/purchases.service.js';
 import { MonetizationService } from '../../modules/store/skus/monetization.service.js';
 import { SkusService } from '../../modules/store/skus/skus.service.js';
 import { Settings } from '../../platform/config/settings.js';
@@ -29,6 +30,7 @@ export class PlayController {
     private readonly images: ImagesService,
     private readonly monetization: MonetizationService,
     private readonly skus: SkusService,
+    private readonly purchases: PurchasesService,
   ) {}
 
   @Get(':slug')
@@ -79,6 +81,7 @@ export class PlayController {
         playUrl={this.links.playUrl(game)}
         coverUrl={await this.images.coverUrl(game)}
         offers={skus.filter(({ kind }) => kind === 'access')}
+        isPaying={account !== null && (await this.purchases.awaitsAccess(game.id, account.id))}
       />,
     );
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable, Logger } from '@nestjs/common';
-import { Clock, HOUR, MINUTE } from '../../../platform/clock.js';
+import { Clock, MINUTE } from '../../../platform/clock.js';
 import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
 import { AppError } from '../../../platform/errors.js';
@@ -12,11 +12,10 @@ import { MonetizationService, sells } from '../skus/monetization.service.js';
 import { isOwnedOnce } from '../skus/sku.entity.js';
 import type { Sku } from '../skus/sku.entity.js';
 import { SkusService } from '../skus/skus.service.js';
-import { createCheckout } from '../stripe/checkouts.js';
+import { CHECKOUT_LIFE, createCheckout } from '../stripe/checkouts.js';
 import type { ReturnUrls } from '../stripe/checkouts.js';
 import { StripeClient } from '../stripe/stripe-client.js';
-import { EntitlementsService } from './entitlements.service.js';
-import { Purchase } from './purchase.entity.js';
+import { Purchase, sameGoods } from './purchase.entity.js';
 
 export interface Order {
   sku: string;
@@ -38,7 +37,6 @@ export class CheckoutService {
     private readonly skus: SkusService,
     private readonly monetization: MonetizationService,
     private readonly payouts: PayoutAccountsService,
-    private readonly entitlements: EntitlementsService,
   ) {}
 
   /** The caller has checked that the buyer may see the Game. */
@@ -53,12 +51,16 @@ export class CheckoutService {
       const { id: checkoutId, url } = await createCheckout(this.stripe.api, purchase, {
         label: Array.from(`${purchase.name} (${game.title})`).slice(0, 120).join(''),
         urls: urls(purchase.id),
-        expiresAt: this.clock.fromNow(HOUR),
+        expiresAt: this.clock.fromNow(CHECKOUT_LIFE),
       });
       await purchases.update(purchase.id, { checkoutId });
       return { purchaseId: purchase.id, url: url as string };
     } catch (error) {
       await purchases.delete(purchase.id);
+      if (this.stripe.refusalIn(error) !== undefined) {
+        // The webhook that said so may have been lost.
+        if ((await this.payouts.refreshed(game.ownerId))?.state !== 'active') throw notOnSale();
+      }
       this.logger.error(`No checkout for the Game ${game.id}`, (error as Error).stack);
       throw new AppError(
         'internal',
@@ -71,9 +73,7 @@ export class CheckoutService {
     const sku = await this.skus.requireOffered(game.id, order.sku, { hold: true });
     const payout = await this.payouts.find(game.ownerId);
     const isOnSale = sells(await this.monetization.openFor(game), sku.kind);
-    if (!payout || !isOnSale || sku.priceCents > LARGEST_CHARGE_CENTS) {
-      throw new AppError('forbidden', 'This is not on sale at the moment. Try again later.');
-    }
+    if (!payout || !isOnSale || sku.priceCents > LARGEST_CHARGE_CENTS) throw notOnSale();
     await this.assertWanted(sku, buyerId, order);
     const purchase: Purchase = {
       id: randomUUID(),
@@ -107,9 +107,21 @@ export class CheckoutService {
         `The price has changed to ${formatCents(sku.priceCents)}. Start again to buy it at that price.`,
       );
     }
-    const holder = { id: buyerId, isTest: false };
-    if (isOwnedOnce(sku.kind) && (await this.entitlements.quantity(sku, holder)) > 0) {
+    if (!isOwnedOnce(sku.kind)) return;
+    const earlier = await this.database
+      .repository(Purchase)
+      .findBy({ ...sameGoods({ ...sku, skuId: sku.id }), buyerId });
+    if (earlier.some(({ state }) => state === 'paid')) {
       throw new AppError('validation_error', 'You already own this. Reload the Game to use it.');
+    }
+    if (earlier.some(({ state }) => state === 'processing')) {
+      throw new AppError(
+        'validation_error',
+        'Your payment for this is on its way. You get it as soon as that clears.',
+      );
     }
   }
 }
+
+const notOnSale = () =>
+  new AppError('forbidden', 'This is not on sale at the moment. Try again later.');

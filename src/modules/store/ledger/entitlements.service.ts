@@ -56,7 +56,7 @@ export class EntitlementsService {
     // As JSON and hashed, any text at all is storable and stays distinct.
     const parameters = [sku.id, holder.id, hashSecret(JSON.stringify(idempotencyKey))];
     return this.database.transaction(async () => {
-      await this.lock(sku.id, holder.id);
+      await this.lock(sku.gameId, holder.id);
       const [{ outcome }] = (await this.database.query(
         `WITH earlier AS (SELECT FROM ${table} WHERE ${own} AND spend_key = $3),
          spent AS (UPDATE ${table} SET spend_key = $3 WHERE NOT EXISTS (TABLE earlier) AND id =
@@ -69,10 +69,10 @@ export class EntitlementsService {
     });
   }
 
-  /** Makes every other change to what this player holds of this SKU wait for the transaction. */
-  async lock(skuId: string, holderId: string | null): Promise<void> {
+  /** Makes every other change to what this player holds in this Game wait for the transaction. */
+  async lock(gameId: string, holderId: string | null): Promise<void> {
     await this.database.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [
-      `holding ${skuId} ${holderId}`,
+      `holding ${gameId} ${holderId}`,
     ]);
   }
 

@@ -1,15 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { Not } from 'typeorm';
-import { Clock } from '../../../platform/clock.js';
+import { LessThan, Not } from 'typeorm';
+import { Clock, DAY, MINUTE } from '../../../platform/clock.js';
 import { Database } from '../../../platform/database/database.js';
 import { isOwnedOnce } from '../skus/sku.entity.js';
-import { readPayment, refundDuplicate } from '../stripe/checkouts.js';
+import { CHECKOUT_LIFE, readPayment, refundDuplicate } from '../stripe/checkouts.js';
 import type { Payment } from '../stripe/checkouts.js';
 import { StripeClient } from '../stripe/stripe-client.js';
 import type { Read } from '../stripe/stripe-client.js';
 import { EntitlementsService } from './entitlements.service.js';
-import { Purchase } from './purchase.entity.js';
+import { Purchase, sameGoods } from './purchase.entity.js';
 import type { PurchaseState } from './purchase.entity.js';
+
+/** No bank takes longer to clear a payment. */
+const LONGEST_CLEARING = 30 * DAY;
 
 /** The one way that a purchase is granted or taken back: by reading its payment from Stripe. */
 @Injectable()
@@ -32,8 +35,10 @@ export class LedgerService {
     if (purchase) return this.settle(purchase);
     // A refund's event can overtake the payment's.
     const { sessions } = this.stripe.api.checkout;
-    const { data } = await sessions.list({ payment_intent: paymentId }, { stripeAccount });
-    for (const { id } of data) await this.followCheckout(id);
+    const found = await this.stripe.unlessDisconnected(
+      sessions.list({ payment_intent: paymentId }, { stripeAccount }),
+    );
+    for (const { id } of found?.data ?? []) await this.followCheckout(id);
   }
 
   /** Safe to repeat, and to run many times at once. */
@@ -41,7 +46,9 @@ export class LedgerService {
     const { checkoutId } = purchase;
     if (checkoutId === null) return;
     const read = () => this.stripe.read((api) => readPayment(api, { ...purchase, checkoutId }));
-    const settled = await this.record(purchase, await read());
+    const payment = await this.stripe.unlessDisconnected(read());
+    if (!payment) return this.dropIfOver(purchase);
+    const settled = await this.record(purchase, payment);
     const { state, paymentId, refundedCents, disputedCents } = settled ?? {};
     if (state === 'duplicate' && paymentId && refundedCents === 0 && disputedCents === 0) {
       await refundDuplicate(this.stripe.api, purchase, paymentId);
@@ -49,9 +56,16 @@ export class LedgerService {
     }
   }
 
-  private record({ id, skuId, buyerId }: Purchase, payment: Read<Payment>) {
+  /** Stripe will not say how it ended, so one that is unpaid goes once it can no longer be paid. */
+  private async dropIfOver({ id, state }: Purchase): Promise<void> {
+    if (state !== 'open' && state !== 'processing') return;
+    const life = state === 'open' ? CHECKOUT_LIFE + MINUTE : LONGEST_CLEARING;
+    await this.purchases.delete({ id, state, createdAt: LessThan(this.clock.fromNow(-life)) });
+  }
+
+  private record({ id, gameId, buyerId }: Purchase, payment: Read<Payment>) {
     return this.database.transaction(async () => {
-      await this.entitlements.lock(skuId, buyerId);
+      await this.entitlements.lock(gameId, buyerId);
       const purchase = await this.purchases.findOneBy({ id });
       if (!purchase || payment.reading < purchase.reading) return purchase;
       if (payment.status === 'paid') return this.recordPaid(purchase, payment);
@@ -73,14 +87,19 @@ export class LedgerService {
   }
 
   private async stateOf(purchase: Purchase): Promise<PurchaseState> {
-    const { id, skuId, buyerId, kind, state } = purchase;
+    const { id, buyerId, kind, state } = purchase;
     if (state === 'duplicate') return state;
     if (purchase.refundedCents >= purchase.amountCents) return 'refunded';
     if (purchase.disputedCents > 0) return 'disputed';
     const isSecond =
       isOwnedOnce(kind) &&
       buyerId !== null &&
-      (await this.purchases.existsBy({ skuId, buyerId, state: 'paid', id: Not(id) }));
+      (await this.purchases.existsBy({
+        ...sameGoods(purchase),
+        buyerId,
+        state: 'paid',
+        id: Not(id),
+      }));
     return isSecond ? 'duplicate' : 'paid';
   }
 

@@ -15,7 +15,11 @@ export type PurchaseState = 'open' | 'processing' | 'paid' | 'refunded' | 'dispu
 @Unique(['skuId', 'buyerId', 'spendKey'])
 @Index('purchases_owned_once_key', ['skuId', 'buyerId'], {
   unique: true,
-  where: `state = 'paid' AND kind IN ('item', 'access')`,
+  where: `state = 'paid' AND kind = 'item'`,
+})
+@Index('purchases_access_once_key', ['gameId', 'buyerId'], {
+  unique: true,
+  where: `state = 'paid' AND kind = 'access'`,
 })
 @Index(['gameId', 'paidAt'])
 @Index(['buyerId', 'gameId'])
@@ -85,3 +89,7 @@ export class Purchase {
   @Column('timestamptz', { nullable: true })
   nextCheckAt!: Date | null;
 }
+
+/** Matches the purchases that give what this one gives. Any access SKU opens the whole Game. */
+export const sameGoods = ({ gameId, skuId, kind }: Pick<Purchase, 'gameId' | 'skuId' | 'kind'>) =>
+  kind === 'access' ? { gameId, kind } : { skuId };

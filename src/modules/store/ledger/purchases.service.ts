@@ -39,6 +39,11 @@ export class PurchasesService {
     return this.purchases.find({ where, order: { createdAt: 'DESC' }, ...slice });
   }
 
+  /** Whether the buyer has paid for access by a method that has yet to clear. */
+  awaitsAccess(gameId: string, buyerId: string): Promise<boolean> {
+    return this.purchases.existsBy({ gameId, buyerId, kind: 'access', state: 'processing' });
+  }
+
   /** Which of the Games are in the ledger, and so cannot be deleted. */
   async soldAmong(gameIds: string[]): Promise<string[]> {
     const sql = 'SELECT DISTINCT game_id AS id FROM purchases WHERE game_id = ANY($1)';

@@ -4,6 +4,7 @@ import { Clock, DAY, HOUR, MINUTE } from '../../../platform/clock.js';
 import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
 import { Chore } from '../../../platform/queue/chore.decorator.js';
+import { PayoutAccountsService } from '../payouts/payout-accounts.service.js';
 import { LedgerService } from './ledger.service.js';
 import { Purchase } from './purchase.entity.js';
 
@@ -11,7 +12,7 @@ import { Purchase } from './purchase.entity.js';
 const WATCHED_FOR = 180 * DAY;
 const LONGEST_RUN = 2 * MINUTE;
 
-/** Makes up for webhooks that never came, of payments, refunds and disputes alike. */
+/** Makes up for webhooks that never came, of accounts, payments, refunds and disputes alike. */
 @Injectable()
 export class ReconciliationService {
   private readonly logger = new Logger(ReconciliationService.name);
@@ -21,11 +22,13 @@ export class ReconciliationService {
     private readonly settings: Settings,
     private readonly clock: Clock,
     private readonly ledger: LedgerService,
+    private readonly payouts: PayoutAccountsService,
   ) {}
 
   @Chore()
   async reconcile(): Promise<void> {
     if (!this.settings.takesPayments) return;
+    await this.payouts.refreshStale();
     const purchases = this.database.repository(Purchase);
     // Its process died before Stripe answered, so nobody was given a link to pay at.
     await purchases.delete({

@@ -16,4 +16,8 @@ export class PayoutAccount {
 
   @Column('bigint')
   reading!: number;
+
+  /** When a worker last asked Stripe about it, in case a webhook was lost. */
+  @Column('timestamptz')
+  checkedAt!: Date;
 }

@@ -1,6 +1,7 @@
 import { Injectable, Logger } from '@nestjs/common';
 import type Stripe from 'stripe';
-import { LessThan } from 'typeorm';
+import { LessThan, Not } from 'typeorm';
+import { Clock, DAY, HOUR, MINUTE } from '../../../platform/clock.js';
 import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
 import { AppError } from '../../../platform/errors.js';
@@ -21,6 +22,7 @@ export class PayoutAccountsService {
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
+    private readonly clock: Clock,
     private readonly stripe: StripeClient,
   ) {}
 
@@ -36,6 +38,22 @@ export class PayoutAccountsService {
       this.logger.warn(`Cannot read ${account.stripeAccountId}: ${(error as Error).message}`);
     });
     return this.find(accountId);
+  }
+
+  /** Sparing, since Stripe rations reads and some Creators never finish onboarding. */
+  async refreshStale(): Promise<void> {
+    const before = (age: number) => LessThan(this.clock.fromNow(-age));
+    const stale = await this.accounts.find({
+      where: [{ state: Not('active'), checkedAt: before(HOUR) }, { checkedAt: before(DAY) }],
+      order: { checkedAt: 'ASC' },
+      take: 100,
+    });
+    const timeout = AbortSignal.timeout(MINUTE);
+    for (const { accountId } of stale) {
+      if (timeout.aborted) return;
+      await this.refreshed(accountId);
+      await this.accounts.update(accountId, { checkedAt: this.clock.now() });
+    }
   }
 
   async follow(stripeAccountId: string): Promise<void> {
@@ -54,7 +72,13 @@ export class PayoutAccountsService {
     if (before && before.state !== 'disconnected') return;
     const attempt = hashSecret(JSON.stringify([accountId, applicant, before?.stripeAccountId]));
     const { id: stripeAccountId } = await this.createAtStripe(accountId, applicant, attempt);
-    const row = { accountId, stripeAccountId, state: 'onboarding', reading: 0 } as const;
+    const row = {
+      accountId,
+      stripeAccountId,
+      state: 'onboarding',
+      reading: 0,
+      checkedAt: this.clock.now(),
+    } as const;
     // Of two at once, the first stays: its onboarding may have begun.
     await (before
       ? this.accounts.update({ accountId, stripeAccountId: before.stripeAccountId }, row)
@@ -63,7 +87,7 @@ export class PayoutAccountsService {
 
   /** A link to Stripe's form. It works once, so show it only to the signed-in Creator. */
   async onboardingUrl(accountId: string): Promise<string> {
-    const account = await this.find(accountId);
+    const account = await this.refreshed(accountId);
     const page = `${this.settings.PUBLIC_URL}/app/earnings`;
     if (!account || account.state === 'disconnected') {
       throw new AppError('not_found', `You have no payout account yet. Start one at ${page}.`);

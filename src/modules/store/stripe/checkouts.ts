@@ -1,5 +1,8 @@
 import type Stripe from 'stripe';
+import { HOUR } from '../../../platform/clock.js';
 import type { Purchase } from '../ledger/purchase.entity.js';
+
+export const CHECKOUT_LIFE = HOUR;
 
 export interface ReturnUrls {
   paid: string;

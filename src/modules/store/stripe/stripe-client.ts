@@ -54,6 +54,15 @@ export class StripeClient {
     return { ...(await ask(this.api)), reading };
   }
 
+  /** Null if the call was for an account that its Creator has disconnected or closed. */
+  unlessDisconnected<Answer>(call: Promise<Answer>): Promise<Answer | null> {
+    return call.catch((error: unknown) => {
+      if (error instanceof this.api.errors.StripeError && error.code === 'account_invalid')
+        return null;
+      throw error;
+    });
+  }
+
   /** Stripe's reason, if it understood a request and turned it down. */
   refusalIn(error: unknown): string | undefined {
     const { StripeInvalidRequestError, StripePermissionError } = this.api.errors;

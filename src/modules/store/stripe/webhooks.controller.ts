@@ -37,14 +37,16 @@ export class WebhooksController {
   }
 
   private verify(body: Buffer, signature: string): Stripe.Event {
-    const { webhooks, errors } = this.stripe.api;
+    const { webhooks } = this.stripe.api;
     try {
       return webhooks.constructEvent(body, signature, this.settings.STRIPE_WEBHOOK_SECRET ?? '');
     } catch (error) {
-      if (!(error instanceof errors.StripeSignatureVerificationError)) throw error;
+      // The package throws plain errors too, for a thin event and for some malformed headers.
       throw new AppError(
         'bad_request',
-        "The signature is wrong or over five minutes old. Check STRIPE_WEBHOOK_SECRET and the server's clock.",
+        (error as Error).message.includes('thin event')
+          ? 'This is a thin event. Set this endpoint to snapshot payloads in Stripe.'
+          : "The signature is malformed, wrong or over five minutes old. Check STRIPE_WEBHOOK_SECRET and the server's clock.",
       );
     }
   }

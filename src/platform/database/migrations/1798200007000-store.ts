@@ -29,7 +29,8 @@ export class Store1798200007000 implements MigrationInterface {
         account_id uuid PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
         stripe_account_id text NOT NULL UNIQUE,
         state text NOT NULL,
-        reading bigint NOT NULL
+        reading bigint NOT NULL,
+        checked_at timestamptz NOT NULL
       );
 
       CREATE TABLE purchases (
@@ -55,7 +56,9 @@ export class Store1798200007000 implements MigrationInterface {
         UNIQUE (sku_id, buyer_id, spend_key)
       );
       CREATE UNIQUE INDEX purchases_owned_once_key ON purchases (sku_id, buyer_id)
-        WHERE state = 'paid' AND kind IN ('item', 'access');
+        WHERE state = 'paid' AND kind = 'item';
+      CREATE UNIQUE INDEX purchases_access_once_key ON purchases (game_id, buyer_id)
+        WHERE state = 'paid' AND kind = 'access';
       CREATE INDEX ON purchases (game_id, paid_at);
       CREATE INDEX ON purchases (buyer_id, game_id);
       CREATE INDEX ON purchases (next_check_at);
