@@ -17,10 +17,19 @@ const word = (rank) => (36 ** 4 * 10 + ((rank * 7919) % 36 ** 4)).toString(36);
 function gameWriter() {
   let state = 1;
   const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
-  const words = (count, among = VOCABULARY) => Array.from({ length: count }, () => word(Math.floor(among ** random())));
+  const words = (count, among = VOCABULARY) =>
+    Array.from({ length: count }, () => word(Math.floor(among ** random())));
   return () => {
-    const game = { title: words(3).join(' '), description: words(25).join(' '), genreTags: words(2, 40) };
-    return { ...game, words: searchWordsOf(game), players: random() < 0.2 ? Math.floor(1 / random()) : 0 };
+    const game = {
+      title: words(3).join(' '),
+      description: words(25).join(' '),
+      genreTags: words(2, 40),
+    };
+    return {
+      ...game,
+      words: searchWordsOf(game),
+      players: random() < 0.2 ? Math.floor(1 / random()) : 0,
+    };
   };
 }
 
@@ -38,7 +47,11 @@ async function seedGames(site, count) {
        SELECT gen_random_uuid(), md5((n / 10)::text)::uuid, 'game-' || n, title, description, "genreTags", 'any', 1, 1,
          CASE WHEN n % 5 = 0 THEN 'draft' ELSE 'published' END, 'everyone', now(), now(), now() - n * interval '1 minute', words, players
        FROM json_to_recordset($1) AS made (n int, title text, description text, "genreTags" text[], words tsvector, players int)`,
-      [JSON.stringify(Array.from({ length: 5000 }, (_, index) => ({ ...write(), n: done + index })))],
+      [
+        JSON.stringify(
+          Array.from({ length: 5000 }, (_, index) => ({ ...write(), n: done + index })),
+        ),
+      ],
     );
   }
   await site.sql('VACUUM ANALYZE');
@@ -62,7 +75,10 @@ export const benchCatalogue = () =>
       for (const [name, pathAt] of Object.entries(PAGES)) {
         const measures = visitors.map((visitor) => {
           let turn = 0;
-          return () => milliseconds(async () => assert.ok(slugsIn(await visitor.get(pathAt(turn++))).length > 0));
+          return () =>
+            milliseconds(async () =>
+              assert.ok(slugsIn(await visitor.get(pathAt(turn++))).length > 0),
+            );
         });
         rows.push(await growthRow(name, measures, SIZES));
       }
@@ -74,11 +90,25 @@ export const benchCatalogue = () =>
 export const benchRepeatVisit = () =>
   withSite(['api'], async (site) => {
     const { call } = await site.signUp('agent');
-    const { playUrl } = await call('publish_game', { title: 'Large', html: gameHtml().padEnd(1_000_000), publish: true });
+    const { playUrl } = await call('publish_game', {
+      title: 'Large',
+      html: gameHtml().padEnd(1_000_000),
+      publish: true,
+    });
     const visitor = createVisitor(site.url);
-    const visit = async (headers) => visitor.get((await openPlay(visitor, playUrl)).config.documentPath, headers);
+    const visit = async (headers) =>
+      visitor.get((await openPlay(visitor, playUrl)).config.documentPath, headers);
     const first = await visit({});
     const second = await visit({ 'if-none-match': first.headers.get('etag') });
     const [ours, baseline] = [second.text.length, first.text.length];
-    return [{ name: "A Game's HTML on a repeat visit, against the first", ours, baseline, unit: 'bytes', target: 'none', met: ours === 0 }];
+    return [
+      {
+        name: "A Game's HTML on a repeat visit, against the first",
+        ours,
+        baseline,
+        unit: 'bytes',
+        target: 'none',
+        met: ours === 0,
+      },
+    ];
   });

@@ -4,6 +4,7 @@ import { benchPingWhileValidating, benchToolsList } from './endpoint.js';
 import { benchImage } from './images.js';
 import { benchLeaderboards } from './leaderboards.js';
 import { benchGetGame, benchStats } from './live-game.js';
+import { benchIdlePlayers, benchRooms, benchRoomsOnPostgres } from './rooms.js';
 import { benchValidator } from './validator.js';
 
 const BENCHMARKS = {
@@ -14,6 +15,9 @@ const BENCHMARKS = {
   stats: benchStats,
   leaderboards: benchLeaderboards,
   image: benchImage,
+  rooms: benchRooms,
+  'rooms-postgres': benchRoomsOnPostgres,
+  'idle-players': benchIdlePlayers,
   catalogue: benchCatalogue,
   'repeat-visit': benchRepeatVisit,
 };

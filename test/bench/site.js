@@ -7,7 +7,7 @@ import { createVisitor } from '../support/visitor.js';
 import { SIZES } from './measure.js';
 
 /** Runs `bench` against the built product, as separate processes on a database of their own. */
-export async function withSite(roles, bench) {
+export async function withSite(roles, bench, env = {}) {
   const database = await createDatabase();
   const client = new pg.Client(database.env.DATABASE_URL);
   const running = [];
@@ -15,10 +15,11 @@ export async function withSite(roles, bench) {
     await client.connect();
     await command(['migrate'], database.env);
     for (const role of roles)
-      running.push(await startRole(role, { ...database.env, ...RAISED_LIMITS }));
+      running.push(await startRole(role, { ...database.env, ...RAISED_LIMITS, ...env }));
     const { url } = running[0];
     return await bench({
       url,
+      servers: running,
       sql: async (text, parameters) => (await client.query(text, parameters)).rows,
       signUp: (name) => signUp(url, name),
     });

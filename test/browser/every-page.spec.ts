@@ -12,7 +12,10 @@ import { PASSWORD } from '../support/visitor.js';
 /** Closes whatever it is put in. Short enough to be a display name. */
 const MARKUP = `"'></textarea></title><x-y>&lt;`;
 const LONG = `${MARKUP} ${'w'.repeat(120)}`;
-const LOOKS = { phone: { ...PHONE, colorScheme: 'dark' }, desktop: { viewport: { width: 1280, height: 800 } } };
+const LOOKS = {
+  phone: { ...PHONE, colorScheme: 'dark' },
+  desktop: { viewport: { width: 1280, height: 800 } },
+};
 
 const mailbox = await startMailbox();
 const product = useProduct({ SMTP_URL: mailbox.url });
@@ -21,15 +24,30 @@ let browser, fixture;
 
 /** A site on which every text that a person or an agent can write is markup. */
 async function fillSite() {
-  const [admin, maker, banned] = [await createAdmin(product), await createMaker(product), await createMaker(product)];
-  for (const { web } of [admin, maker, banned]) await web.post('/app/account/name', { displayName: MARKUP });
+  const [admin, maker, banned] = [
+    await createAdmin(product),
+    await createMaker(product),
+    await createMaker(product),
+  ];
+  for (const { web } of [admin, maker, banned])
+    await web.post('/app/account/name', { displayName: MARKUP });
   const texts = { title: LONG, description: LONG, genreTags: [MARKUP] };
   const { gameId, playUrl } = await maker.publish({ ...texts, slug: 'shown' });
-  await maker.call('update_game', { gameId, html: gameHtml('Second'), coverImageUrl: `https://covers.example/${MARKUP}` });
+  await maker.call('update_game', {
+    gameId,
+    html: gameHtml('Second'),
+    coverImageUrl: `https://covers.example/${MARKUP}`,
+  });
   await maker.call('update_game', { gameId, title: MARKUP, stage: true });
   await maker.call('set_game_leaderboards', { gameId, boards: [board('best', { name: LONG })] });
   await maker.call('add_game_member', { gameId, username: admin.username });
-  await maker.call('report_issue', { category: 'bug', title: LONG, body: LONG, context: { MARKUP }, game_id: gameId });
+  await maker.call('report_issue', {
+    category: 'bug',
+    title: LONG,
+    body: LONG,
+    context: { MARKUP },
+    game_id: gameId,
+  });
   await maker.web.post('/app/mcp', { kind: 'read', name: MARKUP });
   await maker.web.post('/app/account/mail', { current: PASSWORD, address: 'ada@example.com' });
   await maker.web.post(mailbox.mails[0].link);
@@ -38,7 +56,12 @@ async function fillSite() {
   const play = await openPlay(admin.web, playUrl);
   await play.start();
   await play.call('boards/submit', { boardId: 'best', score: 7 });
-  await play.call('reports/send', { category: 'bug', description: LONG, viewport: { width: 1, height: 1 }, errors: [{ message: `${LONG}`.toUpperCase() }] });
+  await play.call('reports/send', {
+    category: 'bug',
+    description: LONG,
+    viewport: { width: 1, height: 1 },
+    errors: [{ message: `${LONG}`.toUpperCase() }],
+  });
   const [{ reportId }] = (await maker.call('get_game_reports', { gameId })).reports;
   await maker.call('update_game_report', { reportId, status: 'resolved', creatorNote: LONG });
   await admin.web.post(`${playUrl}/abuse`, { category: 'other', description: LONG });
@@ -85,7 +108,9 @@ const submit = (field, value) => async (page) => {
   await Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
 };
 const sendFile = (html) => async (page) => {
-  await page.getByLabel('HTML file').setInputFiles({ name: 'a.html', mimeType: 'text/html', buffer: Buffer.from(html) });
+  await page
+    .getByLabel('HTML file')
+    .setInputFiles({ name: 'a.html', mimeType: 'text/html', buffer: Buffer.from(html) });
   await submit('title', () => MARKUP)(page);
 };
 
@@ -107,8 +132,17 @@ const PAGES = [
   ['maker', '/app', true],
   ['maker', '/app/games/new', true, sendFile(gameHtml('<img src="&lt;x-y>.png">'))],
   ['maker', '/app/games/new?refused', false, sendFile('<p><script src="<x-y>.js"></script>')],
-  ...['', '/versions', '/leaderboards', '/reports', '/members'].map((end) => ['maker', `{game}${end}`, true]),
-  ['maker', '{game}/settings', true, (page) => page.getByRole('button', { name: 'Delete' }).first().click()],
+  ...['', '/versions', '/leaderboards', '/reports', '/members'].map((end) => [
+    'maker',
+    `{game}${end}`,
+    true,
+  ]),
+  [
+    'maker',
+    '{game}/settings',
+    true,
+    (page) => page.getByRole('button', { name: 'Delete' }).first().click(),
+  ],
   ['maker', '{suspended}', true],
   ['maker', '{rejected}/settings', true],
   ['maker', '/app/mcp', true],
@@ -122,38 +156,67 @@ const PAGES = [
   ['maker', '/logout', false],
   ['admin', '/app/shared', true],
   ['admin', '/app/reports', true],
-  ...['', '/abuse', '/issues', '/games', '/accounts', '/audit'].map((end) => ['admin', `/admin${end}`, true]),
+  ...['', '/abuse', '/issues', '/games', '/accounts', '/audit'].map((end) => [
+    'admin',
+    `/admin${end}`,
+    true,
+  ]),
 ].map(([who, path, showsMarkup, act]) => ({ who, path, showsMarkup, act }));
 
-test.each(PAGES)('$path, for $who, is accessible, fits the window and shows markup as text', async ({ who, path, showsMarkup, act }) => {
-  for (const [look, page] of Object.entries(tabs[who])) {
-    await page.goto(product.url + path.replace(/{(\w+)}/, (_all, name) => fixture[name]));
-    if (path === '/login') await page.getByLabel('Username').fill(MARKUP);
-    await act?.(page);
-    if (process.env.SCREENSHOTS) {
-      await page.screenshot({ path: `${process.env.SCREENSHOTS}/${look}${path.replace(/\W+/g, '-').slice(0, 40)}.png`, fullPage: true });
+test.each(PAGES)(
+  '$path, for $who, is accessible, fits the window and shows markup as text',
+  async ({ who, path, showsMarkup, act }) => {
+    for (const [look, page] of Object.entries(tabs[who])) {
+      await page.goto(product.url + path.replace(/{(\w+)}/, (_all, name) => fixture[name]));
+      if (path === '/login') await page.getByLabel('Username').fill(MARKUP);
+      await act?.(page);
+      if (process.env.SCREENSHOTS) {
+        await page.screenshot({
+          path: `${process.env.SCREENSHOTS}/${look}${path.replace(/\W+/g, '-').slice(0, 40)}.png`,
+          fullPage: true,
+        });
+      }
+      await page.evaluate(axe.source);
+      const found = await page.evaluate(async () => {
+        const { violations } = await window.axe.run({
+          iframes: false,
+          resultTypes: ['violations'],
+        });
+        return {
+          violations: violations
+            .filter(({ impact }) => /serious|critical/.test(impact))
+            .map(({ id, nodes }) => `${id} ${nodes[0].html}`),
+          injected: document.querySelectorAll('x-y').length,
+          overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
+          text: document.querySelector('main').textContent,
+        };
+      });
+      expect({ look, ...found }).toEqual({
+        look,
+        violations: [],
+        injected: 0,
+        overflow: 0,
+        text: expect.stringContaining(showsMarkup ? MARKUP : ''),
+      });
     }
-    await page.evaluate(axe.source);
-    const found = await page.evaluate(async () => {
-      const { violations } = await window.axe.run({ iframes: false, resultTypes: ['violations'] });
-      return {
-        violations: violations.filter(({ impact }) => /serious|critical/.test(impact)).map(({ id, nodes }) => `${id} ${nodes[0].html}`),
-        injected: document.querySelectorAll('x-y').length,
-        overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
-        text: document.querySelector('main').textContent,
-      };
-    });
-    expect({ look, ...found }).toEqual({ look, violations: [], injected: 0, overflow: 0, text: expect.stringContaining(showsMarkup ? MARKUP : '') });
-  }
-});
+  },
+);
 
 test('share tags carry markup as text, and the sitemap is XML that holds none', async () => {
   const page = tabs.guest.desktop;
   await page.goto(`${product.url}/play/shown`);
-  const tags = ['title', 'description', 'image'].map((name) => page.locator(`[property="og:${name}"]`).getAttribute('content'));
+  const tags = ['title', 'description', 'image'].map((name) =>
+    page.locator(`[property="og:${name}"]`).getAttribute('content'),
+  );
   expect(await Promise.all(tags)).toEqual([LONG, LONG, `https://covers.example/${MARKUP}`]);
 
   const xml = await (await fetch(`${product.url}/sitemap.xml`)).text();
-  const names = await page.evaluate((text) => [...new DOMParser().parseFromString(text, 'text/xml').querySelectorAll('*')].map(({ localName }) => localName), xml);
+  const names = await page.evaluate(
+    (text) =>
+      [...new DOMParser().parseFromString(text, 'text/xml').querySelectorAll('*')].map(
+        ({ localName }) => localName,
+      ),
+    xml,
+  );
   expect([...new Set(names)]).toEqual(['urlset', 'url', 'loc', 'lastmod']);
 });

@@ -23,16 +23,26 @@ async function visit(path, { account = undefined, device = {} } = {}) {
   await page.goto(site.url + path);
   if (account) await tab.enterPassword(account);
   const use = (role) => async (name) => {
-    await page.getByRole(role, { name, exact: typeof name === 'string' }).first().click();
+    await page
+      .getByRole(role, { name, exact: typeof name === 'string' })
+      .first()
+      .click();
     await page.waitForLoadState();
   };
   const sees = (text) => page.getByText(text).filter({ visible: true }).first().waitFor();
-  const fill = (label, text) => page.getByLabel(label, { exact: typeof label === 'string' }).filter({ visible: true }).fill(text);
+  const fill = (label, text) =>
+    page
+      .getByLabel(label, { exact: typeof label === 'string' })
+      .filter({ visible: true })
+      .fill(text);
   return { tab, page, follow: use('link'), press: use('button'), sees, fill };
 }
 
 test('a player on a phone searches, plays, signs up, reports, and reads the answer', async () => {
-  const { gameId } = await approved(probeGame(`<script>show('running')</script>`), { title: 'Moon Golf', genreTags: ['sport'] });
+  const { gameId } = await approved(probeGame(`<script>show('running')</script>`), {
+    title: 'Moon Golf',
+    genreTags: ['sport'],
+  });
   const { tab, page, follow, press, sees, fill } = await visit('/', { device: PHONE });
   await follow('sport');
   await fill('Search Games', 'golf');
@@ -52,7 +62,11 @@ test('a player on a phone searches, plays, signs up, reports, and reads the answ
   await sees('The Creator has your report');
 
   const [{ reportId }] = (await site.call('get_game_reports', { gameId })).reports;
-  await site.call('update_game_report', { reportId, status: 'dismissed', creatorNote: 'It is the moon' });
+  await site.call('update_game_report', {
+    reportId,
+    status: 'dismissed',
+    creatorNote: 'It is the moon',
+  });
   await site.call('add_game_member', { gameId, username: 'grace' });
   await press('grace');
   await follow('Shared with me');
@@ -69,7 +83,9 @@ test('a Creator uploads, fixes, stages, publishes, rolls back and deletes', asyn
   const { tab, page, follow, press, sees, fill } = await visit('/app', { account });
   const send = async (script) => {
     const buffer = Buffer.from(probeGame(`<script>${script}</script>`));
-    await page.getByLabel('HTML file').setInputFiles({ name: 'game.html', mimeType: 'text/html', buffer });
+    await page
+      .getByLabel('HTML file')
+      .setInputFiles({ name: 'game.html', mimeType: 'text/html', buffer });
     await press('Upload');
   };
   await follow('Upload a Game');
@@ -82,7 +98,10 @@ test('a Creator uploads, fixes, stages, publishes, rolls back and deletes', asyn
   await page.getByLabel('Status').selectOption('published');
   await press('Save');
   await sees('yet to approve');
-  const { gameId } = await account.call('set_game_leaderboards', { slug: 'by-hand', boards: [board('best')] });
+  const { gameId } = await account.call('set_game_leaderboards', {
+    slug: 'by-hand',
+    boards: [board('best')],
+  });
   await admin.decide(gameId, 'approve');
 
   await follow('Versions');
@@ -115,7 +134,10 @@ test('a Creator uploads, fixes, stages, publishes, rolls back and deletes', asyn
   await press('Add member');
   await press('Keep it for members');
   await sees('For members only');
-  expect(await account.call('get_game', { gameId })).toMatchObject({ accessMode: 'members', memberCount: 1 });
+  expect(await account.call('get_game', { gameId })).toMatchObject({
+    accessMode: 'members',
+    memberCount: 1,
+  });
 
   await follow('Settings');
   await press('Delete');
@@ -130,7 +152,9 @@ test('a Creator uploads, fixes, stages, publishes, rolls back and deletes', asyn
 });
 
 test('an admin plays, rejects, approves, reads an abuse report, suspends and restores', async () => {
-  const { gameId, playUrl } = await site.publish(probeGame(`<script>show('judged')</script>`), { title: 'Doubtful' });
+  const { gameId, playUrl } = await site.publish(probeGame(`<script>show('judged')</script>`), {
+    title: 'Doubtful',
+  });
   const { tab, page, follow, press, sees, fill } = await visit('/admin', { account: admin });
   await follow('Play it');
   await tab.shows('judged');
@@ -160,5 +184,10 @@ test('an admin plays, rejects, approves, reads an abuse report, suspends and res
   await sees('None is suspended');
   await follow('Audit log');
   const acts = await page.locator('.rows li').allTextContents();
-  expect(acts.slice(0, 4).map((act) => act.split(' ')[1])).toEqual(['restored', 'suspended', 'approved', 'rejected']);
+  expect(acts.slice(0, 4).map((act) => act.split(' ')[1])).toEqual([
+    'restored',
+    'suspended',
+    'approved',
+    'rejected',
+  ]);
 });

@@ -87,6 +87,7 @@ describe('the specification', () => {
   it.each(examples.map((code) => [code.split('\n')[0], code]))('runs `%s`', async (_, code) => {
     const game = await site.publish(
       probeGame(`<script type="module">${code}\nshow('ran')</script>`),
+      { maxPlayers: 2 },
     );
     await site.call('set_game_leaderboards', { gameId: game.gameId, boards: [board('best')] });
     const play = await site.open(game.testUrl);

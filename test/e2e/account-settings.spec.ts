@@ -51,9 +51,7 @@ test("deleting the account needs the password, and takes its Games and scores bu
   const [own, other] = [await maker.publish(), await createMaker(product)];
   const { gameId, playUrl } = await other.publish();
   await other.call('set_game_leaderboards', { gameId, boards: [board('best')] });
-  await (
-    await openPlay(maker.web, playUrl)
-  ).call('boards/submit', { boardId: 'best', score: 1 });
+  await (await openPlay(maker.web, playUrl)).call('boards/submit', { boardId: 'best', score: 1 });
   expect((await post('delete', { current: 'wrong' })).status).toBe(422);
   await post('delete', { current: PASSWORD });
   expect([await signsIn(PASSWORD), (await fetch(own.playUrl)).status]).toEqual([false, 404]);

@@ -1,9 +1,12 @@
 import { atOnce, outcomeOf, tally } from '../support/counting.js';
 import { createMigratedDatabase } from '../support/databases.js';
 import { gameHtml } from '../support/games.js';
+import { openPlay } from '../support/players.js';
 import { command, RAISED_LIMITS, startRole } from '../support/processes.js';
+import { sit } from '../support/rooms.js';
 import { postRpc, toolCall } from '../support/rpc.js';
 import { createVisitor } from '../support/visitor.js';
+import { until } from '../support/waiting.js';
 
 // The embedded database runs one transaction at a time, so only TEST_DATABASE_URL proves these.
 
@@ -23,6 +26,7 @@ function useTwoProcesses(limits) {
 
   let people = 0;
   return {
+    urlOf: (index) => servers[index % 2].url,
     command: (...args) => command(args, database.env),
     /** Alternates between the processes. */
     send: async (count, request) =>
@@ -67,6 +71,35 @@ describe('with the default write budget', () => {
       ok: 5,
       storage_limit_exceeded: 7,
     });
+  });
+
+  test('20 concurrent joins to a room for 4 seat exactly 4, who hear each other in order', async () => {
+    const { token } = await site.signUp();
+    await site.send(1, () => [token, publish({ slug: 'for-four', maxPlayers: 4, publish: true })]);
+    const plays = await atOnce(21, (index) =>
+      openPlay(createVisitor(site.urlOf(index)), '/play/for-four'),
+    );
+    const opener = await sit(
+      site.urlOf(0),
+      (await plays[20].call('rooms/enter', { how: 'create' })).seatKey,
+    );
+    const answers = await atOnce(20, (index) =>
+      plays[index].call('rooms/enter', { how: 'join', code: opener.code }),
+    );
+    const keys = answers.flatMap(({ seatKey }) => seatKey ?? []);
+    expect(keys).toHaveLength(3);
+
+    const others = await atOnce(3, (index) => sit(site.urlOf(index + 1), keys[index]));
+    await opener.sees(true, true, true, true);
+    const sent = Array.from({ length: 40 }, (_, index) =>
+      JSON.stringify(`${index}`.padEnd(index % 2 ? 4000 : 0)),
+    );
+    for (const json of sent) opener.send(json);
+    await opener.setState([['large', JSON.stringify('x'.repeat(20_000))]]);
+    for (const seat of others) {
+      await until(() => seat.messages.length === 40 && seat.patches.length === 1);
+      expect(seat.messages.map(({ json }) => json)).toEqual(sent);
+    }
   });
 
   test('revocation and suspension hold on the next request in both', async () => {

@@ -3,6 +3,7 @@ import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
+import { startRedis } from './redis.js';
 
 const serverUrl = process.env.TEST_DATABASE_URL;
 
@@ -30,8 +31,14 @@ export async function createDatabase(template) {
   };
 }
 
-/** A copy of the migrated database that the global setup made. */
-export const createMigratedDatabase = () => createDatabase(process.env.TEST_TEMPLATE);
+/** A copy of the migrated database that the global setup made. With TEST_REDIS it has a Redis too. */
+export async function createMigratedDatabase() {
+  const database = await createDatabase(process.env.TEST_TEMPLATE);
+  if (!process.env.TEST_REDIS) return database;
+  const redis = await startRedis();
+  const env = { ...database.env, REDIS_URL: redis.url };
+  return { ...database, env, drop: () => Promise.all([database.drop(), redis.stop()]) };
+}
 
 async function onServer(sql) {
   const client = new pg.Client(serverUrl);

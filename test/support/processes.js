@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { fileURLToPath } from 'node:url';
 
@@ -88,4 +89,9 @@ export async function startRole(role, env) {
   const running = spawnNode([MAIN, role], { ...env, PORT: port });
   await running.printed(role === 'worker' ? 'Waiting for jobs' : 'Listening at');
   return { ...running, port, url: `http://127.0.0.1:${port}` };
+}
+
+export async function residentMegabytes(pid) {
+  const status = await readFile(`/proc/${pid}/status`, 'utf8');
+  return (/VmRSS:\s+(\d+)/.exec(status)[1] * 1024) / 1e6;
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Subject } from 'rxjs';
 import { IsNull, LessThanOrEqual } from 'typeorm';
@@ -31,6 +32,8 @@ const noSeat = () =>
 /** Everything that changes a room after a seat is reserved in it. */
 @Injectable()
 export class SeatsService {
+  /** This process, which never takes its own lease for lapsed. */
+  readonly serverId = randomUUID();
   /** Each comes after its commit. */
   readonly changes = new Subject<{ roomId: string; change: RoomChange }>();
 
@@ -47,12 +50,12 @@ export class SeatsService {
     return { seat, room };
   }
 
-  async attach({ id, roomId, keyHash }: Seat, serverId: string): Promise<Sitting> {
+  async attach({ id, roomId, keyHash }: Seat): Promise<Sitting> {
     const sitting = await this.change(roomId, async () => {
       const seat = await this.seats.findOneBy({ id, keyHash });
       if (!seat || (seat.awayUntil && seat.awayUntil <= this.clock.now())) throw noSeat();
       const epoch = seat.epoch + 1;
-      await this.seats.update(id, { epoch, serverId, awayUntil: null });
+      await this.seats.update(id, { epoch, serverId: this.serverId, awayUntil: null });
       return { result: { id, roomId, epoch } };
     });
     if (!sitting) throw noSeat();
@@ -97,8 +100,8 @@ export class SeatsService {
     });
   }
 
-  async lease(serverId: string, expiresAt: Date): Promise<void> {
-    await this.database.repository(RoomServer).upsert({ id: serverId, expiresAt }, ['id']);
+  async lease(expiresAt: Date): Promise<void> {
+    await this.database.repository(RoomServer).upsert({ id: this.serverId, expiresAt }, ['id']);
   }
 
   /** Ends the leases that have run out. With no player left to cause it, a worker does. */
@@ -107,15 +110,15 @@ export class SeatsService {
     const now = this.clock.now();
     const lapsed = await this.database.query<{ roomId: string }>(
       `SELECT room_id AS "roomId" FROM room_seats WHERE away_until <= $1 UNION
-       SELECT room_id FROM room_seats WHERE server_id = ANY(ARRAY(SELECT id FROM room_servers WHERE expires_at <= $1))`,
-      [now],
+       SELECT room_id FROM room_seats WHERE server_id = ANY(ARRAY(SELECT id FROM room_servers WHERE expires_at <= $1 AND id <> $2))`,
+      [now, this.serverId],
     );
     for (const { roomId } of lapsed) {
       await this.change(roomId, async () => {
         await this.database.query(
           `UPDATE room_seats SET server_id = NULL, away_until = expires_at + $3 * interval '1 second'
-           FROM room_servers s WHERE room_id = $1 AND s.id = server_id AND expires_at <= $2`,
-          [roomId, now, this.settings.LIMIT_ROOM_AWAY_SECONDS],
+           FROM room_servers s WHERE room_id = $1 AND s.id = server_id AND expires_at <= $2 AND s.id <> $4`,
+          [roomId, now, this.settings.LIMIT_ROOM_AWAY_SECONDS, this.serverId],
         );
         return { result: await this.seats.delete({ roomId, awayUntil: LessThanOrEqual(now) }) };
       });

@@ -15,6 +15,7 @@ export const MANUAL = {
     tools: 'Publishing',
     'live-games': 'Live Games',
     store: 'Store and tips',
+    rooms: 'Rooms',
     site: 'The site',
     playing: 'Playing',
   },

@@ -15,7 +15,16 @@ import { Password } from './password.entity.js';
 export const PASSWORD_LENGTH = { min: 8, max: 256 };
 
 /** Names that would let a stranger pass for the site. The operator can still create them. */
-const RESERVED = ['admin', 'administrator', 'miradock', 'moderator', 'root', 'support', 'system'];
+const RESERVED = [
+  'admin',
+  'administrator',
+  'demo',
+  'miradock',
+  'moderator',
+  'root',
+  'support',
+  'system',
+];
 
 export const generatePassword = () => randomBytes(15).toString('base64url');
 

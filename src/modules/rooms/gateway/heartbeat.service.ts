@@ -1,4 +1,4 @@
-import { randomInt, randomUUID } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 import { Injectable, Logger } from '@nestjs/common';
 import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import { Clock, MINUTE, SECOND } from '../../../platform/clock.js';
@@ -25,7 +25,6 @@ type HeldSeat = Sitting & { revision: number; facts: string };
 /** Keeps this process's sockets and the database in step, whatever message or write was lost. */
 @Injectable()
 export class HeartbeatService implements OnApplicationBootstrap, OnModuleDestroy {
-  readonly serverId = randomUUID();
   readonly occupants = new Set<Occupant>();
   private readonly logger = new Logger('Rooms');
   private readonly timers: NodeJS.Timeout[] = [];
@@ -51,7 +50,7 @@ export class HeartbeatService implements OnApplicationBootstrap, OnModuleDestroy
   async renewLease(): Promise<void> {
     const now = this.clock.now().getTime();
     if (now - this.leasedAt < BEAT / 2) return;
-    await this.seats.lease(this.serverId, new Date(now + LEASE));
+    await this.seats.lease(new Date(now + LEASE));
     this.leasedAt = now;
   }
 
@@ -60,7 +59,7 @@ export class HeartbeatService implements OnApplicationBootstrap, OnModuleDestroy
     await this.seats.sweep();
     const seated = [...this.occupants].filter((occupant) => occupant.seated);
     const held = new Map(
-      (await this.database.query<HeldSeat>(HELD_SEATS, [this.serverId])).map((seat) => [
+      (await this.database.query<HeldSeat>(HELD_SEATS, [this.seats.serverId])).map((seat) => [
         seat.id,
         seat,
       ]),

@@ -76,6 +76,11 @@ export class Occupant {
     return (this.queue = this.queue.then(work).then(() => void this.queued--));
   }
 
+  asSoonAsItsTurn(work: () => void): void {
+    if (this.queued === 0) work();
+    else void this.inTurn(work);
+  }
+
   refuse(refusal: RoomRefusal): void {
     if (this.refusals.take()) this.socket.emit('refusal', refusal);
   }

@@ -1,6 +1,6 @@
 import { Inject } from '@nestjs/common';
 import type { OnApplicationShutdown } from '@nestjs/common';
-import { SubscribeMessage, WebSocketGateway } from '@nestjs/websockets';
+import { WebSocketGateway } from '@nestjs/websockets';
 import type { OnGatewayConnection, OnGatewayDisconnect, OnGatewayInit } from '@nestjs/websockets';
 import { isUUID } from 'class-validator';
 import type { Server } from 'socket.io';
@@ -55,6 +55,21 @@ export class RoomsGateway
   handleConnection(socket: RoomSocket): void {
     const occupant = (socket.data.occupant = new Occupant(socket, this.settings, this.clock));
     this.heartbeat.occupants.add(occupant);
+    // Not @SubscribeMessage, whose stream for each message costs as much as relaying it.
+    socket
+      .on('send', (message) => {
+        this.send(socket, message);
+      })
+      .on('setState', (patch, answer: unknown) => {
+        if (typeof answer === 'function')
+          void this.setState(socket, patch).then(answer as () => void);
+      })
+      .on('sync', () => {
+        this.sync(socket);
+      })
+      .on('leave', () => {
+        this.leave(socket);
+      });
     void this.orEnd(occupant, () => this.seat(occupant, socket.handshake.auth.seatKey));
   }
 
@@ -72,8 +87,10 @@ export class RoomsGateway
     await this.relay.close();
   }
 
-  @SubscribeMessage('send')
-  send(socket: RoomSocket, message: { json?: unknown; to?: unknown } | null | undefined): void {
+  private send(
+    socket: RoomSocket,
+    message: { json?: unknown; to?: unknown } | null | undefined,
+  ): void {
     const { occupant } = socket.data;
     const { json, to } = message ?? {};
     const { LIMIT_ROOM_MESSAGE_BYTES: bytes, LIMIT_ROOM_MESSAGES_PER_SECOND: rate } = this.settings;
@@ -91,7 +108,7 @@ export class RoomsGateway
     } else if (occupant.isBehind || this.relay.isCongested()) {
       occupant.refuse(BUSY);
     } else {
-      void occupant.inTurn(() => {
+      occupant.asSoonAsItsTurn(() => {
         const { seated } = occupant;
         if (!seated) return;
         socket
@@ -101,8 +118,7 @@ export class RoomsGateway
     }
   }
 
-  @SubscribeMessage('setState')
-  async setState(
+  private async setState(
     { data: { occupant }, id }: RoomSocket,
     patch: unknown,
   ): Promise<{ refusal?: RoomRefusal }> {
@@ -134,14 +150,12 @@ export class RoomsGateway
     return { refusal };
   }
 
-  @SubscribeMessage('sync')
-  sync({ data: { occupant } }: RoomSocket): void {
+  private sync({ data: { occupant } }: RoomSocket): void {
     if (occupant.stateChanges.take() && !occupant.isBehind)
       void this.orEnd(occupant, () => this.sendSnapshot(occupant));
   }
 
-  @SubscribeMessage('leave')
-  leave({ data: { occupant } }: RoomSocket): void {
+  private leave({ data: { occupant } }: RoomSocket): void {
     void this.orEnd(occupant, async () => {
       const { seated } = occupant;
       occupant.seated = undefined;
@@ -161,7 +175,7 @@ export class RoomsGateway
     await this.heartbeat.renewLease();
     // First, or a greeting from those who hear of the player could come too soon.
     await occupant.socket.join([channelOf(room.id), channelOf(room.id, seat.id)]);
-    const sitting = await this.seats.attach(seat, this.heartbeat.serverId);
+    const sitting = await this.seats.attach(seat);
     occupant.seated = { ...sitting, visitor: seat.visitor, gameId: room.gameId };
     await this.sendSnapshot(occupant);
   }
