@@ -25,7 +25,7 @@ const rules = [
   {
     name: 'api-loads-sharp',
     from: { path: '^src/app/api\\.module\\.ts$' },
-    to: { path: '^node_modules/sharp/', reachable: true },
+    to: { path: '^node_modules/(sharp|playwright-core)/', reachable: true },
   },
   {
     name: 'browser-imports-server',

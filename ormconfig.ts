@@ -21,6 +21,9 @@ import { GameDay } from './src/modules/plays/activity/game-day.entity.js';
 import { GamePlayer } from './src/modules/plays/activity/game-player.entity.js';
 import { Like } from './src/modules/plays/activity/like.entity.js';
 import { PlayRecord } from './src/modules/plays/activity/play-record.entity.js';
+import { CoverAttempt } from './src/modules/playtest/cover-attempt.entity.js';
+import { PlaytestWorker } from './src/modules/playtest/playtest-worker.entity.js';
+import { Playtest } from './src/modules/playtest/playtest.entity.js';
 import { HtmlWrite } from './src/modules/publishing/html-write.entity.js';
 import { Report } from './src/modules/reports/report.entity.js';
 import { Review } from './src/modules/review/review.entity.js';
@@ -52,6 +55,7 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
       BoardEntryRecord,
       BoardSpan,
       Connection,
+      CoverAttempt,
       FormerSlug,
       Game,
       GameDay,
@@ -70,6 +74,8 @@ export function createDataSource(url: string | undefined, poolSize?: number): Da
       Password,
       PayoutAccount,
       PlayRecord,
+      Playtest,
+      PlaytestWorker,
       Purchase,
       Report,
       Review,

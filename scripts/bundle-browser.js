@@ -22,5 +22,6 @@ await Promise.all([
     format: 'esm',
     splitting: true,
   }),
+  build({ ...script, entryPoints: { playtest: 'src/browser/playtest/main.ts' }, format: 'esm' }),
   build({ ...common, entryPoints: ['src/web/styles/site.css', 'src/web/styles/play.css'] }),
 ]);

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import 'reflect-metadata';
-import { program } from 'commander';
+import { Option, program } from 'commander';
+import type { PublishOptions } from './app/commands/publish.js';
 import { AppError, StartupError } from './platform/errors.js';
 import { PACKAGE_VERSION } from './platform/package.js';
 
@@ -31,6 +32,29 @@ program
   .command('migrate')
   .description('bring the database schema up to date')
   .action(async () => (await administration()).migrateDatabase());
+
+program
+  .command('validate <files...>')
+  .description('check Games offline, and exit with 1 if any has an error')
+  .action(async (paths: string[]) =>
+    (await import('./app/commands/validate.js')).validateFiles(paths),
+  );
+program
+  .command('publish <file>')
+  .description('create or update a Game over MCP')
+  .addOption(
+    new Option('--url <url>', "the server's address")
+      .env('MIRADOCK_URL')
+      .default('http://127.0.0.1:3000'),
+  )
+  .addOption(new Option('--token <token>', 'a write token').env('MIRADOCK_TOKEN'))
+  .option('--slug <slug>', "which Game; by default from the file's name")
+  .option('--title <title>', "by default a new Game takes the file's <title>")
+  .addOption(new Option('--draft', 'keep the Game from players').conflicts('stage'))
+  .option('--stage', 'stage the change instead of making it live')
+  .action(async (path: string, options: PublishOptions) =>
+    (await import('./app/commands/publish.js')).publishFile(path, options),
+  );
 
 const user = program.command('user').description('manage accounts');
 user

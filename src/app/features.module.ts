@@ -1,11 +1,13 @@
 import { Module } from '@nestjs/common';
 import { AuthModule } from '../modules/auth/auth.module.js';
 import { CatalogueModule } from '../modules/catalogue/catalogue.module.js';
+import { DeletionModule } from '../modules/deletion/deletion.module.js';
 import { GameSdkModule } from '../modules/game-sdk/game-sdk.module.js';
 import { ImagesModule } from '../modules/images/images.module.js';
 import { IssuesModule } from '../modules/issues/issues.module.js';
 import { LeaderboardsModule } from '../modules/leaderboards/leaderboards.module.js';
 import { OverviewModule } from '../modules/overview/overview.module.js';
+import { PlaytestModule } from '../modules/playtest/playtest.module.js';
 import { PublishingModule } from '../modules/publishing/publishing.module.js';
 import { ReportsModule } from '../modules/reports/reports.module.js';
 import { RoomsModule } from '../modules/rooms/rooms.module.js';
@@ -18,11 +20,13 @@ import { ShopModule } from '../modules/shop/shop.module.js';
   imports: [
     AuthModule,
     CatalogueModule,
+    DeletionModule,
     GameSdkModule,
     ImagesModule,
     IssuesModule,
     LeaderboardsModule,
     OverviewModule,
+    PlaytestModule,
     PublishingModule,
     ReportsModule,
     RoomsModule,

@@ -6,15 +6,17 @@ export const MCP_SURFACE: McpOptions = {
 To ship a Game:
 1. Read get_game_sdk_spec. An ordinary HTML game runs unchanged; the SDK is optional.
 2. Call validate_game and fix its errors until ok is true. This is free, while saving HTML uses an hourly budget.
-3. Call publish_game. It makes a draft: open its testUrl in a browser, if you have one, and play.
+3. Call publish_game. It makes a draft: play it with playtest_game, or at its testUrl in a browser.
 4. If the Game submits scores, define its boards with set_game_leaderboards. Give it a cover with set_game_image.
 5. Call update_game with publish: true, and give the person playUrl.
 
-To change a Game that people play: read it with get_game, call update_game with stage: true, try testUrl, then call publish_staged or discard_staged. Keep your copy of the HTML, as no tool returns it.
+To change a Game that people play: read it with get_game, call update_game with stage: true, try testUrl, then call publish_staged or discard_staged. For a small change, use get_game_source and edit_game instead of sending the whole file. To roll back, call restore_game_version and then publish_staged. list_games finds a Game that you do not remember.
 
 To sell things: define them with set_game_skus, try them at testUrl for no money, then call set_game_monetization.
 
 To see how a Game is doing, call get_game_stats and get_game_reports. After you fix a reported fault, tell the player with update_game_report.
+
+If you do not see playtest_game, list_games and the tools for source and versions, connect to this same URL with ?toolset=all.
 
 Every tool acts as the account behind your credential. A failed call changes nothing, and its message says what to do next.`,
 

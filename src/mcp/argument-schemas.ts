@@ -97,3 +97,13 @@ export function anyObject() {
   // A wrapper, because `describe` would copy the definition that the keywords hang on.
   return base.readonly();
 }
+
+export const pageArgument = z
+  .number()
+  .int()
+  .min(1)
+  .max(100_000)
+  .default(1)
+  .describe('The nextPage of the last result.');
+
+export const nextPageOutput = z.number().nullable().describe('null on the last page.');

@@ -19,3 +19,5 @@ export async function readPage<Item>(
   const items = await read({ skip: (number - 1) * size, take: size + 1 });
   return { items: items.slice(0, size), number, hasMore: items.length > size };
 }
+
+export const nextPageOf = ({ number, hasMore }: Page<unknown>) => (hasMore ? number + 1 : null);

@@ -74,7 +74,7 @@ describe('the storage quota', () => {
     expect(await write(creator, html)).toMatchObject({
       limit_bytes: 3 * size,
       needed_bytes: 4 * size,
-      message: expect.stringContaining('archived versions'),
+      message: expect.stringContaining('delete_game_version'),
     });
   });
 

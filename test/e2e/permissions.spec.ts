@@ -20,6 +20,9 @@ const game =
   (rest = {}) =>
   ({ gameId }) => ({ gameId, ...rest });
 
+const archived = ({ gameId, archivedId }) => ({ gameId, versionId: archivedId });
+const edits = [{ oldText: 'Hello', newText: 'Bye' }];
+
 /** For each tool: the least credential, whether it is for a Game's owner alone, and arguments that work. */
 const TOOLS = {
   get_game_sdk_spec: ['read', OPEN, () => ({})],
@@ -40,9 +43,19 @@ const TOOLS = {
   add_game_member: ['write', OWNED, game({ username: 'admin' })],
   remove_game_member: ['write', OWNED, game({ username: 'stranger' })],
   report_issue: ['write token', OPEN, () => ({ category: 'bug', title: 'T', body: 'B' })],
+  delete_game: ['write', OWNED, ({ gameId, slug }) => ({ gameId, confirmSlug: slug })],
+  delete_game_version: ['write', OWNED, archived],
+  edit_game: ['write', OWNED, ({ gameId, liveId }) => ({ gameId, baseVersionId: liveId, edits })],
+  get_game_leaderboard: ['read', OWNED, game({ boardId: 'a' })],
+  get_game_source: ['write', OWNED, game()],
+  list_game_versions: ['read', OWNED, game()],
+  list_games: ['read', OPEN, () => ({})],
+  playtest_game: ['write', OWNED, game()],
+  remove_leaderboard_entry: ['write', OWNED, game({ boardId: 'a', playerId: 'nobody' })],
+  restore_game_version: ['write', OWNED, archived],
 };
 
-const NEED_CLAIM = /^set_game_|_member$|^get_game_stats$/;
+const NEED_CLAIM = /^set_game_|_member$|^get_game_stats$|^playtest/;
 
 const product = useProduct({}, [WorkerModule]);
 let owner, ownerOauthWrite, credentials;
@@ -80,9 +93,11 @@ beforeAll(async () => {
   };
 });
 
-/** A Game with a member, a report and a staged change, so that every tool has something to act on. */
+/** A Game with a past, a board, a member, a report and a staged change, so that every tool has something to act on. */
 async function createFixture() {
-  const { gameId, playUrl } = await owner.publish();
+  const { gameId, slug, playUrl, currentVersionId: archivedId } = await owner.publish();
+  const { currentVersionId: liveId } = await owner.call('update_game', { gameId, html: gameHtml() });
+  await owner.call('set_game_leaderboards', { gameId, boards: [board('a')] });
   await owner.call('add_game_member', { gameId, username: 'stranger' });
   await owner.call('update_game', { gameId, title: 'Staged', stage: true });
   const guest = await openPlay(createVisitor(product.url), playUrl);
@@ -93,7 +108,7 @@ async function createFixture() {
     errors: [],
   });
   const [{ reportId }] = (await owner.call('get_game_reports', { gameId })).reports;
-  return { gameId, reportId };
+  return { gameId, slug, archivedId, liveId, reportId };
 }
 
 async function stateOf({ gameId }) {
@@ -137,10 +152,12 @@ test.each(Object.keys(TOOLS))('%s answers each credential as it should', async (
     sandbox: NEED_CLAIM.test(name) ? 'result: forbidden' : asStranger,
   });
   expect(await stateOf(fixture)).toBe(before);
-  expect((await owner.attempt(name, argumentsFor(fixture))).isError).toBeUndefined();
+  // This worker has no browser, and only a caller who is let through hears that.
+  const allowed = name === 'playtest_game' ? 'validation_error' : 'ok';
+  expect(outcomeOf(await product.rpc(owner.token, toolCall(name, argumentsFor(fixture))))).toBe(allowed);
   const byApp = await product.rpc(
     ownerOauthWrite,
     toolCall(name, argumentsFor(await createFixture())),
   );
-  expect(outcomeOf(byApp)).toBe(least === 'write token' ? 'permission_denied' : 'ok');
+  expect(outcomeOf(byApp)).toBe(least === 'write token' ? 'permission_denied' : allowed);
 });

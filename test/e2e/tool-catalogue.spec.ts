@@ -27,7 +27,7 @@ class ExtraTools {
 class ExtraModule {}
 
 const product = useProduct({}, [ExtraModule]);
-let account, tools;
+let account, tools, allTools;
 
 const list = async (token, query = '') =>
   (await postRpc(`${product.url}/mcp${query}`, token, { method: 'tools/list' })).body.result.tools;
@@ -35,6 +35,7 @@ const list = async (token, query = '') =>
 beforeAll(async () => {
   account = await product.createAccount();
   tools = await list(account.token);
+  allTools = (await list(account.token, '?toolset=all')).filter(({ name }) => name !== 'shout');
 });
 
 /** A property that is itself called "description" holds an object, and stays. */
@@ -64,13 +65,13 @@ test("tools are listed in the reference's order, the same for every credential a
 });
 
 test('each tool has a title, a description of a sensible size and all four safety hints', () => {
-  for (const { name, title, description, annotations } of tools) {
+  for (const { name, title, description, annotations } of allTools) {
     expect(title).toMatch(/\w+ \w+/);
     expect(description.length).toBeGreaterThan(80);
     expect(description.length).toBeLessThan(1024);
     expect(annotations).toEqual({
       title,
-      readOnlyHint: /^(get|validate)_/.test(name),
+      readOnlyHint: /^(get|list|playtest|validate)_/.test(name),
       destructiveHint: annotations.readOnlyHint ? false : expect.any(Boolean),
       idempotentHint: expect.any(Boolean),
       openWorldHint: expect.any(Boolean),
@@ -79,12 +80,18 @@ test('each tool has a title, a description of a sensible size and all four safet
 });
 
 test('output schemas allow a success or an error, and use nothing that clients reject', () => {
-  const textOnly = tools.filter(({ outputSchema }) => !outputSchema).map(({ name }) => name);
+  const textOnly = allTools.filter(({ outputSchema }) => !outputSchema).map(({ name }) => name);
   expect(textOnly).toEqual(['get_game_sdk_spec']);
-  for (const { outputSchema } of tools.filter(({ outputSchema }) => outputSchema)) {
+  for (const { outputSchema } of allTools.filter(({ outputSchema }) => outputSchema)) {
     expect(outputSchema).toEqual({ type: 'object', anyOf: [expect.anything(), expect.anything()] });
     expect(JSON.stringify(outputSchema)).not.toMatch(/\$schema|\$ref|\$defs|"type":\[/);
   }
+});
+
+test("the lists are small enough for a model's context", () => {
+  expect(allTools).toHaveLength(28);
+  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(45_000);
+  expect(Buffer.byteLength(JSON.stringify(allTools))).toBeLessThan(70_000);
 });
 
 test('a tool in a new module is found, callable anywhere and listed only in the full toolset', async () => {

@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
+import { findChromium } from '../../src/modules/playtest/worker/find-chromium.js';
 import { PlayTab } from './play-tab.js';
 import { useProduct } from './product.js';
 
@@ -20,12 +19,8 @@ export const probeGame = (body) => `<!doctype html>
 <script id="own">function show(text) { document.querySelector('output').textContent = text }</script>
 ${body}`;
 
-function chromiumPath() {
-  const found =
-    process.env.CHROMIUM_PATH ||
-    ['chromium', 'chromium-browser', 'google-chrome']
-      .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-      .find((path) => existsSync(path));
+export function chromiumPath() {
+  const found = findChromium(process.env.CHROMIUM_PATH);
   if (!found) throw new Error('Browser tests need Chromium. Install it, or set CHROMIUM_PATH.');
   return found;
 }

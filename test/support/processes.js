@@ -33,10 +33,14 @@ export const RAISED_LIMITS = Object.fromEntries(
     'LIMIT_SEARCHES_PER_MINUTE',
     'LIMIT_ROOM_JOINS_PER_MINUTE',
     'LIMIT_ROOMS_PER_ADDRESS',
+    'LIMIT_PLAYTESTS_PER_HOUR',
     'LIMIT_CHECKOUTS_PER_HOUR',
     'LIMIT_EARNINGS_REQUESTS_PER_MINUTE',
   ].map((name) => [name, '100000000']),
 );
+
+/** Else, where there is Chromium, each published Game would get a cover behind the test's back. */
+export const NO_PLAYTESTS = { PLAYTEST_CONCURRENCY: '0' };
 
 export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -86,7 +90,7 @@ export async function command(args, env) {
 /** Starts `serve`, `api` or `worker` as a process, and waits until it is ready. */
 export async function startRole(role, env) {
   const port = env.PORT ?? String(await freePort());
-  const running = spawnNode([MAIN, role], { ...env, PORT: port });
+  const running = spawnNode([MAIN, role], { ...NO_PLAYTESTS, ...env, PORT: port });
   await running.printed(role === 'worker' ? 'Waiting for jobs' : 'Listening at');
   return { ...running, port, url: `http://127.0.0.1:${port}` };
 }

@@ -14,7 +14,7 @@ import { openEmbeddedDatabase } from '../../src/platform/database/embedded/embed
 import { createMigratedDatabase } from './databases.js';
 import { gameHtml } from './games.js';
 import { connectAgent } from './mcp-clients.js';
-import { freePort, RAISED_LIMITS } from './processes.js';
+import { freePort, NO_PLAYTESTS, RAISED_LIMITS } from './processes.js';
 import { postRpc } from './rpc.js';
 import { PASSWORD } from './visitor.js';
 
@@ -45,6 +45,7 @@ export async function startProduct(env = {}, modules = []) {
   const port = await freePort();
   const settings = loadSettings({
     ...RAISED_LIMITS,
+    ...NO_PLAYTESTS,
     ...database.env,
     PORT: `${port}`,
     LOG_LEVEL: 'warn',
@@ -79,9 +80,9 @@ export async function startProduct(env = {}, modules = []) {
   }
 
   /** An account with a connected agent. */
-  async function createCreator(username?) {
+  async function createCreator(username?, { allTools = false } = {}) {
     const account = await createAccount(username);
-    const agent = await connectAgent(url, account.token);
+    const agent = await connectAgent(url, account.token, '1.x', allTools);
     const publish = (args = {}) =>
       agent.call('publish_game', { title: 'Test Game', html: gameHtml(), publish: true, ...args });
     return { ...account, ...agent, publish };

@@ -25,7 +25,7 @@ export async function welcomeFirstAdmin(app: INestApplicationContext): Promise<v
     if (error instanceof AppError) return;
     throw error;
   }
-  const { PUBLIC_URL } = app.get(Settings);
+  const { PUBLIC_URL, fullMcpUrl } = app.get(Settings);
   // Not through the logger: these secrets are for the person at the terminal.
   console.log(`
 MiraDock is ready. Keep what follows, as it is shown only once.
@@ -38,6 +38,6 @@ MiraDock is ready. Keep what follows, as it is shown only once.
 
 Connect Claude Code with this line. Other MCP clients take the same URL and header.
 
-  ${connectCommand(PUBLIC_URL, token)}
+  ${connectCommand(fullMcpUrl, token)}
 `);
 }

@@ -3,9 +3,23 @@ import { quote } from '../../platform/text.js';
 
 // Some clients show only the text and others only the structured part, so each holds everything.
 
+export interface ToolImage {
+  /** Base64. */
+  data: string;
+  mimeType: string;
+}
+
+const images = new WeakMap<object, ToolImage[]>();
+
+/** Has pictures follow `output` in the result, where a model can see them. */
+export function withImages<Output extends object>(output: Output, pictures: ToolImage[]): Output {
+  images.set(output, pictures);
+  return output;
+}
+
 export interface ToolResult {
   [member: string]: unknown;
-  content: { type: 'text'; text: string }[];
+  content: ({ type: 'text'; text: string } | ({ type: 'image' } & ToolImage))[];
   structuredContent?: Record<string, unknown>;
   isError?: true;
 }
@@ -18,7 +32,14 @@ export function successResult(output: object | string, ignored: string[]): ToolR
     return { content: textBlocks(output, ...notes) };
   }
   const structuredContent = { ...output, ...(ignored.length > 0 && { ignoredArguments: ignored }) };
-  return { content: textBlocks(JSON.stringify(structuredContent)), structuredContent };
+  const pictures = (images.get(output) ?? []).map((image) => ({
+    type: 'image' as const,
+    ...image,
+  }));
+  return {
+    content: [...textBlocks(JSON.stringify(structuredContent)), ...pictures],
+    structuredContent,
+  };
 }
 
 export function errorResult({ code, message, details }: AppError): ToolResult {

@@ -3,10 +3,11 @@ import { AccountsModule } from '../accounts/accounts.module.js';
 import { GamesModule } from '../games/games.module.js';
 import { StoreModule } from '../store/store.module.js';
 import { DeletionService } from './deletion.service.js';
+import { DeletionTools } from './deletion.tools.js';
 
 @Module({
   imports: [AccountsModule, GamesModule, StoreModule],
-  providers: [DeletionService],
+  providers: [DeletionService, DeletionTools],
   exports: [DeletionService],
 })
 export class DeletionModule {}

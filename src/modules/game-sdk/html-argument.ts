@@ -1,5 +1,7 @@
 import { anyText } from '../../mcp/argument-schemas.js';
 
-export const htmlArgument = anyText({ max: 4 * 1024 * 1024 }).describe(
+export const LONGEST_HTML = 4 * 1024 * 1024;
+
+export const htmlArgument = anyText({ max: LONGEST_HTML }).describe(
   'The whole Game as one HTML document, with no Markdown fence around it.',
 );

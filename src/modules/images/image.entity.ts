@@ -2,7 +2,7 @@ import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
 import { Game } from '../games/game.entity.js';
 import { Version } from '../versions/version.entity.js';
 
-export const IMAGE_SOURCES = ['upload', 'snapshot'] as const;
+export const IMAGE_SOURCES = ['upload', 'snapshot', 'playtest'] as const;
 
 export const IMAGE_SIZES = {
   large: { width: 1280, height: 720 },

@@ -17,6 +17,6 @@ const queue = BullModule.registerQueue({ name: IMAGES_QUEUE });
   imports: [queue, GamesModule, PlaysModule, VersionsModule],
   controllers: [ImagesController, SnapshotsController],
   providers: [ImageQueueService, ImagesService, ImagesTools, SnapshotsService, UploadsService],
-  exports: [queue, ImagesService],
+  exports: [queue, ImageQueueService, ImagesService],
 })
 export class ImagesModule {}

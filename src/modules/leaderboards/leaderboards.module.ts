@@ -8,11 +8,19 @@ import { LeaderboardsTools } from './leaderboards.tools.js';
 import { EntriesService } from './scores/entries.service.js';
 import { HeldScoresService } from './scores/held-scores.service.js';
 import { ScoresService } from './scores/scores.service.js';
+import { ScoresTools } from './scores/scores.tools.js';
 
 @Module({
   imports: [AccountsModule, GamesModule, PlaysModule],
   controllers: [LeaderboardsController],
-  providers: [BoardsService, EntriesService, HeldScoresService, LeaderboardsTools, ScoresService],
+  providers: [
+    BoardsService,
+    EntriesService,
+    HeldScoresService,
+    LeaderboardsTools,
+    ScoresService,
+    ScoresTools,
+  ],
   exports: [BoardsService, ScoresService],
 })
 export class LeaderboardsModule {}

@@ -70,12 +70,17 @@ export class HtmlQuotasService {
   async allowanceOf(accountId: string): Promise<Allowance> {
     const { LIMIT_HTML_WRITES_PER_HOUR, LIMIT_HTML_WRITES_PER_DAY, LIMIT_STORAGE_BYTES } =
       this.settings;
+    const isSandbox = (await this.accounts.findById(accountId))?.isSandbox;
+    const storage = Math.min(
+      LIMIT_STORAGE_BYTES,
+      isSandbox ? this.settings.LIMIT_SANDBOX_BYTES : Infinity,
+    );
     const writesIn = (span: number) =>
       this.writes.countBy({ accountId, writtenAt: MoreThan(this.clock.fromNow(-span)) });
     return {
       storageBytes: {
         used: (await this.versions.usageOf(accountId)).bytes,
-        limit: LIMIT_STORAGE_BYTES,
+        limit: storage,
       },
       writesThisHour: { used: await writesIn(HOUR), limit: LIMIT_HTML_WRITES_PER_HOUR },
       writesThisDay: { used: await writesIn(DAY), limit: LIMIT_HTML_WRITES_PER_DAY },
@@ -103,7 +108,7 @@ export class HtmlQuotasService {
     if (needed <= limit) return;
     throw new AppError(
       'storage_limit_exceeded',
-      `This write would put the account ${formatBytes(needed - limit)} over its ${formatBytes(limit)} of Game HTML (live, staged and archived). Nothing was saved. Free space with discard_staged, or by deleting archived versions or Games at ${this.settings.PUBLIC_URL}/app.`,
+      `This write would put the account ${formatBytes(needed - limit)} over its ${formatBytes(limit)} of Game HTML (live, staged and archived). Nothing was saved. Free space with discard_staged, delete_game_version or delete_game, or at ${this.settings.PUBLIC_URL}/app.`,
       { limit_bytes: limit, needed_bytes: needed },
     );
   }

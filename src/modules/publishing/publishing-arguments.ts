@@ -1,5 +1,6 @@
 import { z } from 'zod/v3';
-import { htmlArgument } from '../game-sdk/html-argument.js';
+import { anyText, uuid } from '../../mcp/argument-schemas.js';
+import { htmlArgument, LONGEST_HTML } from '../game-sdk/html-argument.js';
 import { gameReference, metadataArguments, slugArgument } from '../games/game-arguments.js';
 import { CREATOR_STATUSES } from '../games/game.entity.js';
 
@@ -31,5 +32,25 @@ export const gameUpdate = metadataArguments.partial().extend({
     .describe('true holds the change back from players until publish_staged.'),
 });
 
+export const gameEdit = gameReference.extend({
+  baseVersionId: uuid().describe('The versionId that you read, from get_game_source.'),
+  edits: z
+    .array(
+      z
+        .object({
+          oldText: anyText({ min: 1, max: LONGEST_HTML }).describe(
+            'Exact text, which must occur once.',
+          ),
+          newText: anyText({ max: LONGEST_HTML }),
+          replaceAll: z.boolean().optional().describe('true replaces oldText wherever it occurs.'),
+        })
+        .strict(),
+    )
+    .min(1)
+    .max(50),
+  stage: gameUpdate.shape.stage,
+});
+
+export type GameEdit = z.output<typeof gameEdit>;
 export type NewGame = z.output<typeof newGame>;
 export type GameUpdate = z.output<typeof gameUpdate>;

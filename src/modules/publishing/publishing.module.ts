@@ -6,6 +6,7 @@ import { ImagesModule } from '../images/images.module.js';
 import { PlaysModule } from '../plays/plays.module.js';
 import { ReviewModule } from '../review/review.module.js';
 import { VersionsModule } from '../versions/versions.module.js';
+import { EditingService } from './editing.service.js';
 import { HtmlQuotasService } from './html-quotas.service.js';
 import { PublishingService } from './publishing.service.js';
 import { PublishingTools } from './publishing.tools.js';
@@ -21,7 +22,13 @@ import { SandboxRulesService } from './sandbox-rules.service.js';
     ReviewModule,
     VersionsModule,
   ],
-  providers: [HtmlQuotasService, PublishingService, PublishingTools, SandboxRulesService],
+  providers: [
+    EditingService,
+    HtmlQuotasService,
+    PublishingService,
+    PublishingTools,
+    SandboxRulesService,
+  ],
   exports: [HtmlQuotasService, PublishingService],
 })
 export class PublishingModule {}

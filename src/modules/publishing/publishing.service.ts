@@ -68,7 +68,12 @@ export class PublishingService {
     });
   }
 
-  async update(owner: Owner, update: GameUpdate): Promise<Outcome> {
+  /** `check` runs under the Game's lock, before anything is written. */
+  async update(
+    owner: Owner,
+    update: GameUpdate,
+    check?: (game: Game) => Promise<unknown>,
+  ): Promise<Outcome> {
     const current = await this.ownership.changeable(
       owner,
       update.gameId ? { gameId: update.gameId } : { slug: update.slug },
@@ -76,11 +81,16 @@ export class PublishingService {
     const plan = planUpdate(update, current);
     this.sandboxRules.assertMayUse(plan.placement.status, owner);
     const apply = (validation: ValidationReport, html?: Buffer) =>
-      this.ownership.change(owner, { gameId: current.id }, async (game) => ({
-        ...(await (plan.stage ? this.stage(game, plan, html) : this.changeLive(game, plan, html))),
-        ...(await this.stateOf(game)),
-        validation,
-      }));
+      this.ownership.change(owner, { gameId: current.id }, async (game) => {
+        await check?.(game);
+        return {
+          ...(await (plan.stage
+            ? this.stage(game, plan, html)
+            : this.changeLive(game, plan, html))),
+          ...(await this.stateOf(game)),
+          validation,
+        };
+      });
 
     if (update.html === undefined) return apply(await this.checkStoredHtml(current, plan.stage));
     const { sanitized, report } = await this.checkNewHtml(owner, update.html);

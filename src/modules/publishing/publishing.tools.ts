@@ -8,8 +8,9 @@ import type { GameReference } from '../games/game-arguments.js';
 import { GAME_STATUSES } from '../games/game.entity.js';
 import { GameLinksService, linksOutput, stagedOutput } from '../plays/game-links.service.js';
 import { describeReview, reviewOutput } from '../review/review.service.js';
-import { gameUpdate, newGame } from './publishing-arguments.js';
-import type { GameUpdate, NewGame } from './publishing-arguments.js';
+import { EditingService } from './editing.service.js';
+import { gameEdit, gameUpdate, newGame } from './publishing-arguments.js';
+import type { GameEdit, GameUpdate, NewGame } from './publishing-arguments.js';
 import { PublishingService } from './publishing.service.js';
 import type { Outcome } from './publishing.service.js';
 
@@ -19,11 +20,13 @@ const saved = identity.merge(linksOutput).extend({
   review: reviewOutput.optional(),
   warnings: z.array(z.string()).optional(),
 });
+const updated = saved.extend({ validation: validationReport, staged: stagedOutput.optional() });
 
 @Injectable()
 export class PublishingTools {
   constructor(
     private readonly publishing: PublishingService,
+    private readonly editing: EditingService,
     private readonly links: GameLinksService,
   ) {}
 
@@ -49,22 +52,30 @@ export class PublishingTools {
     description:
       "Change the HTML, metadata, status or slug of one of your Games. Fields you leave out keep their values. Players get the change at once, unless stage is true: then it waits, merged with anything staged before, for you to try at testUrl and release with publish_staged. Stage changes to a Game that people play. status, publish and a new slug cannot be staged. The Game's HTML, new or stored, must pass validation. Only a call with html uses the write budget; the HTML it replaces is archived. Where the server reviews Games, a first publish and later changes of title or description wait for an admin, and the result has review.",
     input: gameUpdate,
-    output: saved.extend({ validation: validationReport, staged: stagedOutput.optional() }),
+    output: updated,
     access: 'write',
     annotations: writes({ destructive: true, idempotent: false, public: true }),
     largeBody: true,
   })
   async updateGame(args: GameUpdate, caller: Caller) {
-    const outcome = await this.publishing.update(caller, args);
-    const result = { ...this.describe(outcome, caller), validation: outcome.validation };
-    if (!outcome.staged) return result;
-    const staged = this.links.forStaged(
-      outcome.game,
-      outcome.staged,
-      outcome.liveVersionId,
-      caller,
-    );
-    return { ...result, testUrl: staged.testUrl, staged };
+    return this.describeUpdate(await this.publishing.update(caller, args), caller);
+  }
+
+  @McpTool({
+    name: 'edit_game',
+    title: "Patch a Game's HTML",
+    description:
+      'Change parts of the HTML of one of your Games without sending the whole file. Each edit replaces exact text, in order, and either all apply or none. The call is refused if baseVersionId is not the version that it would replace: the live one, or with stage: true the staged one if there is any. The result is validated, budgeted and stored as in update_game. Its versionId is the base for your next edit.',
+    input: gameEdit,
+    output: updated.extend({ versionId: z.string() }),
+    access: 'write',
+    annotations: writes({ destructive: true, idempotent: true, public: true }),
+    largeBody: true,
+  })
+  async editGame(args: GameEdit, caller: Caller) {
+    const outcome = await this.editing.edit(caller, args);
+    const versionId = outcome.staged?.version?.id ?? outcome.liveVersionId;
+    return { ...this.describeUpdate(outcome, caller), versionId };
   }
 
   @McpTool({
@@ -95,6 +106,18 @@ export class PublishingTools {
   async discardStaged(args: GameReference, caller: Caller) {
     const game = await this.publishing.discardStaged(caller, args);
     return { gameId: game.id, slug: game.slug, discarded: true };
+  }
+
+  private describeUpdate(outcome: Outcome, caller: Caller) {
+    const result = { ...this.describe(outcome, caller), validation: outcome.validation };
+    if (!outcome.staged) return result;
+    const staged = this.links.forStaged(
+      outcome.game,
+      outcome.staged,
+      outcome.liveVersionId,
+      caller,
+    );
+    return { ...result, testUrl: staged.testUrl, staged };
   }
 
   private describe({ game, liveVersionId, review, warnings }: Outcome, caller: Caller) {

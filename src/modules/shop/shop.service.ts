@@ -7,8 +7,8 @@ import { CheckoutService } from '../store/ledger/checkout.service.js';
 import type { Order } from '../store/ledger/checkout.service.js';
 import { EntitlementsService } from '../store/ledger/entitlements.service.js';
 import type { Holder } from '../store/ledger/entitlements.service.js';
-import { formatCents } from '../store/money.js';
 import { MonetizationService, sells } from '../store/skus/monetization.service.js';
+import { toOffer } from '../store/skus/offer.js';
 import type { Sku } from '../store/skus/sku.entity.js';
 import { SkusService } from '../store/skus/skus.service.js';
 
@@ -65,8 +65,4 @@ function holderOf({ preview, player, account }: Play): Holder {
   if (preview) return { id: player.id, isTest: true };
   if (account) return { id: account.id, isTest: false };
   throw new AppError('permission_denied', 'Sign in to buy or tip.');
-}
-
-function toOffer({ sku, name, description, kind, priceCents }: Sku): Offer {
-  return { sku, name, description, kind, priceCents, price: formatCents(priceCents) };
 }

@@ -12,7 +12,7 @@ import { VersionsService } from './versions.service.js';
 const noSuchVersion = () =>
   new AppError(
     'not_found',
-    "This Game has no such version. Pick one from the Game's list of versions.",
+    'This Game has no such version. Pick one from list_game_versions, or from its Versions page.',
   );
 
 /** What a Creator can do with a Game's versions, past and present. */
@@ -29,9 +29,10 @@ export class HistoryService {
     return { game, versions: await readPage(page, (slice) => this.versions.list(game.id, slice)) };
   }
 
-  async read(owner: Owner, reference: GameReference, versionId: string) {
+  /** `which` is `live`, `staged` or a version's id. */
+  async read(owner: Owner, reference: GameReference, which: string) {
     const game = await this.ownership.readable(owner, reference);
-    const version = await this.versions.find(game.id, versionId);
+    const version = await this.pick(game, which);
     const html = version && (await this.versions.findHtml(version.id));
     if (!html) throw noSuchVersion();
     return { game, version, html };
@@ -51,6 +52,14 @@ export class HistoryService {
       await this.versions.delete(version.id);
       return { game, version };
     });
+  }
+
+  private async pick({ id }: Game, which: string): Promise<Version | null> {
+    if (which === 'live') return this.versions.live(id);
+    if (which !== 'staged') return this.versions.find(id, which);
+    const staged = await this.stagedChanges.find(id);
+    if (staged) return staged.version ?? this.versions.live(id);
+    throw new AppError('not_found', 'This Game has no staged version. Ask for the live one.');
   }
 
   private async archived(game: Game, versionId: string, action: string): Promise<Version> {

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { isEmail, IsIn, IsString } from 'class-validator';
+import { isEmail, IsIn, IsOptional, IsString } from 'class-validator';
 import { HostList, OriginList, Satisfies, Switch, WholeNumber } from './setting-kinds.js';
 
 const MIB = 1024 * 1024;
@@ -73,6 +73,13 @@ export class Settings {
 
   @OriginList()
   MCP_ALLOWED_ORIGINS: string[] = [];
+
+  @IsOptional()
+  @IsString()
+  CHROMIUM_PATH?: string;
+
+  @WholeNumber(0, 64)
+  PLAYTEST_CONCURRENCY = 1;
 
   @HostList()
   GAME_CDN_HOSTS = [
@@ -267,8 +274,25 @@ export class Settings {
   @WholeNumber(1)
   LIMIT_ROOM_AWAY_SECONDS = 30;
 
+  @WholeNumber(1)
+  LIMIT_PLAYTESTS_PER_HOUR = 60;
+
+  @WholeNumber(1)
+  LIMIT_PLAYTEST_QUEUE = 20;
+
+  @WholeNumber(1)
+  LIMIT_PLAYTEST_SECONDS = 30;
+
+  @WholeNumber(1)
+  LIMIT_PLAYTEST_MEMORY_MIB = 1024;
+
   get mcpUrl(): string {
     return `${this.PUBLIC_URL}/mcp`;
+  }
+
+  /** What people are told to connect to. */
+  get fullMcpUrl(): string {
+    return `${this.mcpUrl}?toolset=all`;
   }
 
   get claimUrl(): string {

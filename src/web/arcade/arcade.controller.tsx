@@ -44,7 +44,7 @@ export class ArcadeController {
       reply,
       <HomePage
         account={account}
-        mcpUrl={this.settings.mcpUrl}
+        mcpUrl={this.settings.fullMcpUrl}
         popular={popular}
         latest={latest}
         genres={genres}

@@ -57,7 +57,7 @@ export class TokensController {
       reply,
       <TokensPage
         account={account}
-        publicUrl={this.settings.PUBLIC_URL}
+        mcpUrl={this.settings.fullMcpUrl}
         tokens={tokens}
         connections={await this.connections.list(account.id)}
         created={created}

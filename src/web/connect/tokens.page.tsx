@@ -8,20 +8,20 @@ import { LONGEST_TOKEN_NAME } from './token.form.js';
 
 interface Props {
   account: Account;
-  publicUrl: string;
+  mcpUrl: string;
   tokens: McpToken[];
   connections: Connection[];
   created?: string;
 }
 
-export function TokensPage({ account, publicUrl, tokens, connections, created }: Props) {
+export function TokensPage({ account, mcpUrl, tokens, connections, created }: Props) {
   return (
     <AppFrame account={account} at="/app/mcp">
-      {created && <NewToken publicUrl={publicUrl} token={created} />}
+      {created && <NewToken mcpUrl={mcpUrl} token={created} />}
       <h2>Connected apps</h2>
       <p>
-        Add <code>{publicUrl}/mcp</code> to your MCP client, and it will send you here to approve
-        it. <a href="/docs/connect">See how, for your client</a>.
+        Add <code>{mcpUrl}</code> to your MCP client, and it will send you here to approve it.{' '}
+        <a href="/docs/connect">See how, for your client</a>.
       </p>
       {connections.length > 0 && <ul class="card rows">{connections.map(ConnectionRow)}</ul>}
       <h2>Tokens</h2>
@@ -48,7 +48,7 @@ export function TokensPage({ account, publicUrl, tokens, connections, created }:
   );
 }
 
-function NewToken({ publicUrl, token }: { publicUrl: string; token: string }) {
+function NewToken({ mcpUrl, token }: { mcpUrl: string; token: string }) {
   return (
     <section class="notice success stack" role="status">
       <h2>Copy your token now</h2>
@@ -57,7 +57,7 @@ function NewToken({ publicUrl, token }: { publicUrl: string; token: string }) {
         {token}
       </pre>
       <p>To connect Claude Code, run this. Other clients take the same URL and header.</p>
-      <pre class="secret">{connectCommand(publicUrl, token)}</pre>
+      <pre class="secret">{connectCommand(mcpUrl, token)}</pre>
     </section>
   );
 }

@@ -3,7 +3,6 @@ import { IsOptional, IsString } from 'class-validator';
 import type { FastifyReply } from 'fastify';
 import { BoardsService } from '../../modules/leaderboards/boards.service.js';
 import { ScoresService } from '../../modules/leaderboards/scores/scores.service.js';
-import { readPage } from '../../platform/paging.js';
 import { sendPage } from '../layout/send-page.js';
 import { AskFirst } from '../parts/buttons.js';
 import { PagedRows, Tabs, withQuery } from '../parts/navigation.js';
@@ -44,9 +43,8 @@ export class GameBoardsController {
   ): Promise<void> {
     const boards = await this.boards.list(view.game.id);
     const board = (boards.find(({ boardId }) => boardId === query.board) ?? boards[0])?.boardId;
-    const page = await readPage(query.page, async (slice) =>
-      board ? (await this.scores.listForCreator(...view.target, board, slice)).entries : [],
-    );
+    const standings =
+      board && (await this.scores.listForCreator(...view.target, board, query.page));
     const path = `${view.path}/leaderboards`;
     const links = Object.fromEntries(
       boards.map(({ boardId, name, period }) => [
@@ -57,7 +55,7 @@ export class GameBoardsController {
     sendPage(
       reply,
       <GameFrame view={view} at="/leaderboards" query={query}>
-        {board === undefined ? (
+        {!standings ? (
           <Empty title="This Game has no leaderboards">
             Ask your agent to add some with <code>set_game_leaderboards</code>.
           </Empty>
@@ -65,7 +63,7 @@ export class GameBoardsController {
           <>
             <Tabs look="chips" label="Leaderboards" links={links} at={withQuery(path, { board })} />
             <PagedRows
-              page={page}
+              page={standings.page}
               path={path}
               params={{ board }}
               empty={<Empty title="No scores yet">Signed-in players' scores appear here.</Empty>}
@@ -78,7 +76,7 @@ export class GameBoardsController {
                   <AskFirst
                     id={`remove-${rank}`}
                     action={`${path}/remove`}
-                    fields={{ board, playerId }}
+                    fields={{ board: standings.boardId, playerId }}
                     label="Remove"
                     confirm="Remove the score"
                     question={`The score ${score} cannot be brought back. The player can set a new one.`}

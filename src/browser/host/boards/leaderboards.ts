@@ -20,10 +20,7 @@ export class Leaderboards {
   }
 
   async submit([boardId, score]: unknown[]): Promise<Submission> {
-    if (typeof score !== 'number' || !Number.isFinite(score)) {
-      throw new SdkError('invalid_argument', 'A score must be a finite number.');
-    }
-    const request = { boardId: boardIdOf(boardId), score };
+    const request = { score: scoreOf(score), boardId: boardIdOf(boardId) };
     await this.ready;
     const submission = await this.server.call('boards/submit', request);
     if (!submission.recorded) this.rememberGuestPlay();
@@ -60,6 +57,11 @@ export class Leaderboards {
     if (this.config.player.isGuest) this.rememberGuestPlay();
     else sessionStorage.removeItem(this.guestTicketKey);
   }
+}
+
+export function scoreOf(score: unknown): number {
+  if (typeof score === 'number' && Number.isFinite(score)) return score;
+  throw new SdkError('invalid_argument', 'A score must be a finite number.');
 }
 
 function boardIdOf(boardId: unknown): string {

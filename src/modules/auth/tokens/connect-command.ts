@@ -1,4 +1,4 @@
 /** The line that connects Claude Code. Other clients need the same URL and header. */
-export function connectCommand(publicUrl: string, token: string): string {
-  return `claude mcp add --transport http miradock ${publicUrl}/mcp --header "Authorization: Bearer ${token}"`;
+export function connectCommand(mcpUrl: string, token: string): string {
+  return `claude mcp add --transport http miradock "${mcpUrl}" --header "Authorization: Bearer ${token}"`;
 }

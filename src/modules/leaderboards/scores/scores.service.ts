@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Standings, Submission } from '../../../browser/player-api.js';
 import { Clock } from '../../../platform/clock.js';
 import { Database } from '../../../platform/database/database.js';
-import type { Slice } from '../../../platform/paging.js';
+import { readPage } from '../../../platform/paging.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import type { GameReference } from '../../games/game-arguments.js';
 import { OwnershipService } from '../../games/ownership.service.js';
@@ -70,12 +70,17 @@ export class ScoresService {
     owner: Owner,
     reference: GameReference,
     boardId: string,
-    { skip, take }: Slice,
+    pageNumber: number,
   ) {
     const { id: gameId } = await this.ownership.readable(owner, reference);
     const board = await this.boards.require(gameId, boardId);
-    const { rows, total } = await this.entries.top(this.ladderOf(board), take, skip);
-    return { gameId, boardId, entries: await this.named(board, rows), total };
+    let total = 0;
+    const page = await readPage(pageNumber, async ({ skip, take }) => {
+      const ranking = await this.entries.top(this.ladderOf(board), take, skip);
+      total = ranking.total;
+      return this.named(board, ranking.rows);
+    });
+    return { gameId, boardId, page, total };
   }
 
   /** Takes a player's entry out of the current period. */

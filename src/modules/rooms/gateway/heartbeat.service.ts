@@ -1,9 +1,10 @@
 import { randomInt } from 'node:crypto';
-import { Injectable, Logger } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import { Clock, MINUTE, SECOND } from '../../../platform/clock.js';
 import { Database } from '../../../platform/database/database.js';
 import { AppError } from '../../../platform/errors.js';
+import { repeat } from '../../../platform/repeat.js';
 import { SeatsService } from '../seats.service.js';
 import type { Sitting } from '../seats.service.js';
 import { Occupant } from './occupant.js';
@@ -26,8 +27,7 @@ type HeldSeat = Sitting & { revision: number; facts: string };
 @Injectable()
 export class HeartbeatService implements OnApplicationBootstrap, OnModuleDestroy {
   readonly occupants = new Set<Occupant>();
-  private readonly logger = new Logger('Rooms');
-  private readonly timers: NodeJS.Timeout[] = [];
+  private stops: (() => Promise<void>)[] = [];
   private leasedAt = 0;
 
   constructor(
@@ -38,13 +38,16 @@ export class HeartbeatService implements OnApplicationBootstrap, OnModuleDestroy
   ) {}
 
   onApplicationBootstrap(): void {
-    // Apart, so that a long inspection cannot cost the lease.
-    this.repeat(() => this.renewLease());
-    this.repeat(() => this.inspect());
+    // Apart, so that a long inspection cannot cost the lease. Both rest while there is no player.
+    this.stops = [() => this.renewLease(), () => this.inspect()].map((work) =>
+      repeat('RoomHeartbeat', BEAT, async () => {
+        if (this.occupants.size > 0) await work();
+      }),
+    );
   }
 
-  onModuleDestroy(): void {
-    this.timers.forEach(clearInterval);
+  async onModuleDestroy(): Promise<void> {
+    await Promise.all(this.stops.map((stop) => stop()));
   }
 
   async renewLease(): Promise<void> {
@@ -97,20 +100,5 @@ export class HeartbeatService implements OnApplicationBootstrap, OnModuleDestroy
       await this.seats.leave(seat);
       occupant.close(error.message);
     }
-  }
-
-  /** Rests while this process has no player. */
-  private repeat(work: () => Promise<void>): void {
-    let isBusy = false;
-    const beat = () => {
-      if (isBusy || this.occupants.size === 0) return;
-      isBusy = true;
-      work()
-        .catch((error: unknown) => {
-          this.logger.warn(`The rooms' heartbeat failed: ${(error as Error).message}`);
-        })
-        .finally(() => (isBusy = false));
-    };
-    this.timers.push(setInterval(beat, BEAT));
   }
 }

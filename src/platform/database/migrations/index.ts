@@ -9,6 +9,7 @@ import { Store1798200007000 } from './1798200007000-store.js';
 import { OauthAndSandboxes1798200008000 } from './1798200008000-oauth-and-sandboxes.js';
 import { CatalogueAndModeration1798200009000 } from './1798200009000-catalogue-and-moderation.js';
 import { Rooms1798200010000 } from './1798200010000-rooms.js';
+import { Playtests1798200011000 } from './1798200011000-playtests.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -23,4 +24,5 @@ export const MIGRATIONS = [
   OauthAndSandboxes1798200008000,
   CatalogueAndModeration1798200009000,
   Rooms1798200010000,
+  Playtests1798200011000,
 ];

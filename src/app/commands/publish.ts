@@ -1,0 +1,122 @@
+import { basename, dirname, parse, resolve } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import {
+  StreamableHTTPClientTransport,
+  StreamableHTTPError,
+} from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import slugify from '@sindresorhus/slugify';
+import { parseFragment } from 'parse5';
+import type { DefaultTreeAdapterTypes } from 'parse5';
+import type { ValidationReport } from '../../modules/game-sdk/validation/report.js';
+import { SLUG } from '../../modules/games/slugs.js';
+import { StartupError } from '../../platform/errors.js';
+import { PACKAGE_VERSION } from '../../platform/package.js';
+import { printFindings, readGameFile } from './game-file.js';
+
+export interface PublishOptions {
+  url: string;
+  token?: string;
+  slug?: string;
+  title?: string;
+  draft?: boolean;
+  stage?: boolean;
+}
+
+interface Answer {
+  code?: string;
+  message?: string;
+  validation?: ValidationReport;
+  status?: string;
+  playUrl?: string;
+  testUrl?: string;
+  review?: { status: string };
+  warnings?: string[];
+}
+
+/** Many Games' files have the same name, and must not replace each other. */
+function slugOf(path: string): string {
+  const { name } = parse(path);
+  const slug = slugify(/^(index|game|main)$/i.test(name) ? basename(dirname(resolve(path))) : name);
+  if (SLUG.test(slug)) return slug;
+  throw new StartupError(`No slug can be made from ${path}. Give one with --slug.`);
+}
+
+function titleOf(html: string): string | undefined {
+  const [element] = parseFragment(/<title[^<]{0,1000}<\/title>/i.exec(html)?.[0] ?? '')
+    .childNodes as DefaultTreeAdapterTypes.Element[];
+  const title = (
+    element?.childNodes[0] as DefaultTreeAdapterTypes.TextNode | undefined
+  )?.value.trim();
+  return title?.length ? title : undefined;
+}
+
+async function connect({ url, token }: PublishOptions): Promise<Client> {
+  const endpoint = /^https?:\/\//i.test(url.trim()) && URL.parse('/mcp', url.trim());
+  if (!endpoint)
+    throw new StartupError(
+      "The URL must be the server's address, such as https://games.example.com.",
+    );
+  const bearer = token?.trim().replace(/^Bearer\s+/i, '');
+  if (!bearer || !/^[\w-]+$/.test(bearer))
+    throw new StartupError(
+      `Set MIRADOCK_TOKEN, or --token, to a write token from ${endpoint.origin}/app/mcp.`,
+    );
+  const client = new Client({ name: 'miradock-cli', version: PACKAGE_VERSION });
+  await client.connect(
+    new StreamableHTTPClientTransport(endpoint, {
+      requestInit: { headers: { authorization: `Bearer ${bearer}` } },
+    }),
+  );
+  return client;
+}
+
+async function send(options: PublishOptions, path: string, html: string): Promise<Answer> {
+  const { title, draft, stage, slug = slugOf(path) } = options;
+  const client = await connect(options);
+  const call = async (name: string, args: Record<string, unknown>) =>
+    (await client.callTool({ name, arguments: args })).structuredContent as Answer;
+  try {
+    const { code } = await call('get_game', { slug });
+    if (code === 'permission_denied')
+      return {
+        code,
+        message: `The slug ${slug} is not yours to change. Choose another with --slug.`,
+      };
+    return await (code === 'not_found'
+      ? call('publish_game', {
+          slug,
+          html,
+          title: title ?? titleOf(html) ?? slug,
+          publish: !draft && !stage,
+        })
+      : call('update_game', { slug, html, title, stage, ...(draft && { publish: false }) }));
+  } finally {
+    await client.close();
+  }
+}
+
+/** Creates the Game or updates it, as any MCP client would. */
+export async function publishFile(path: string, options: PublishOptions): Promise<void> {
+  const answer = await send(options, path, await readGameFile(path)).catch((error: unknown) => {
+    if (error instanceof StartupError) throw error;
+    const cause =
+      error instanceof StreamableHTTPError && error.code === 401
+        ? 'the token is unknown or revoked'
+        : (error as Error).message.slice(0, 300);
+    throw new StartupError(
+      `Cannot publish to ${options.url}: ${cause}. Check the URL and the token.`,
+    );
+  });
+  const { code, message, validation, status, playUrl, testUrl, review, warnings = [] } = answer;
+  if (validation) printFindings(path, validation);
+  if (code)
+    throw new StartupError(validation ? 'Nothing was saved. Fix the errors above.' : message);
+  const notes = [...warnings, ...(review ? [`Its review by an admin is ${review.status}.`] : [])];
+  const isHidden = status === 'draft' || options.stage;
+  console.log(
+    [
+      ...notes,
+      isHidden ? `Saved, and not shown to players. Try it at ${testUrl}` : `Live at ${playUrl}`,
+    ].join('\n'),
+  );
+}

@@ -1,0 +1,60 @@
+import { answerCall } from '../host/calls.js';
+import { GameFrame } from '../host/game-frame.js';
+import type { GameMessage } from '../messages.js';
+import type { PlaytestSetup, SdkCallNote } from '../playtest-setup.js';
+import { SaveArea, type SaveAreaName } from '../saves/save-area.js';
+import { scratchCalls } from './scratch-calls.js';
+
+// The play page's frame and bridge, with nothing around them and nothing real behind them.
+
+const setup = (await (await fetch('/setup')).json()) as PlaytestSetup;
+const newArea = () => new SaveArea([], setup.saveLimitBytes, () => undefined);
+const saves: Record<SaveAreaName, SaveArea> = {
+  local: newArea(),
+  session: newArea(),
+  cookies: newArea(),
+};
+let frame: GameFrame | undefined;
+const handlers = scratchCalls(setup, (event) => frame?.send({ type: 'room', event }));
+
+async function receive(from: GameFrame, message: GameMessage): Promise<void> {
+  if (message.type === 'save') saves[message.area].apply(message.changes);
+  if (message.type !== 'call') return;
+  const answer = await answerCall(handlers, message);
+  from.send(answer);
+  const shown =
+    message.method === 'snapshot' ? [] : message.args.filter((arg) => arg !== undefined);
+  const note: SdkCallNote = {
+    method: message.method,
+    args: JSON.stringify(shown, (_key, value: unknown) =>
+      typeof value === 'bigint' ? String(value) : value,
+    )
+      .slice(1, -1)
+      .slice(0, 100),
+    ...(answer.type === 'failure' && { error: `${answer.code}: ${answer.message}` }),
+  };
+  console.debug(JSON.stringify(note));
+}
+
+function start(url: URL): void {
+  frame?.remove();
+  const copy = (area: SaveArea) => ({ entries: area.entries(), limitBytes: area.limitBytes });
+  const boot = {
+    saves: { local: copy(saves.local), session: copy(saves.session), cookies: copy(saves.cookies) },
+    muted: false,
+    maySnapshot: true,
+  };
+  const started: GameFrame = new GameFrame(url, 'Game', boot, {
+    connected: () => {
+      started.element.focus();
+    },
+    loaded: () => (document.title = 'loaded'),
+    message: (message) => void receive(started, message),
+    reloaded: start,
+    responding: () => undefined,
+  });
+  frame = started;
+  document.body.append(started.element);
+}
+
+start(new URL('/game', location.origin));

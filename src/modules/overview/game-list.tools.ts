@@ -1,0 +1,76 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod/v3';
+import { nextPageOutput, pageArgument } from '../../mcp/argument-schemas.js';
+import type { Caller } from '../../mcp/caller.js';
+import { McpTool, READ_ONLY } from '../../mcp/mcp-tool.decorator.js';
+import { nextPageOf, readPage } from '../../platform/paging.js';
+import { GAME_STATUSES } from '../games/game.entity.js';
+import { GamesService } from '../games/games.service.js';
+import { GameLinksService } from '../plays/game-links.service.js';
+import { HtmlQuotasService } from '../publishing/html-quotas.service.js';
+import type { Allowance } from '../publishing/html-quotas.service.js';
+
+const listing = z.object({ page: pageArgument });
+const share = z.object({ used: z.number(), limit: z.number(), left: z.number() });
+
+const withLeft = ({ used, limit }: Allowance[keyof Allowance]) => ({
+  used,
+  limit,
+  left: Math.max(0, limit - used),
+});
+
+@Injectable()
+export class GameListTools {
+  constructor(
+    private readonly games: GamesService,
+    private readonly links: GameLinksService,
+    private readonly quotas: HtmlQuotasService,
+  ) {}
+
+  @McpTool({
+    name: 'list_games',
+    title: 'List your Games',
+    description:
+      "List your Games, the most recently changed first, 50 to a page, with the account's storage and HTML write budget. Start here when you do not know a Game's gameId or slug, then call get_game.",
+    input: listing,
+    output: z.object({
+      games: z.array(
+        z.object({
+          gameId: z.string(),
+          slug: z.string(),
+          title: z.string(),
+          status: z.enum(GAME_STATUSES),
+          playUrl: z.string(),
+          updatedAt: z.string(),
+        }),
+      ),
+      nextPage: nextPageOutput,
+      storageBytes: share,
+      writesThisHour: share,
+      writesThisDay: share,
+    }),
+    access: 'read',
+    annotations: READ_ONLY,
+  })
+  async listGames(args: z.output<typeof listing>, { accountId, isConfined, credentialId }: Caller) {
+    const page = await readPage(args.page, (slice) =>
+      this.games.ownedBy(accountId, slice, isConfined ? credentialId : undefined),
+    );
+    const { storageBytes, writesThisHour, writesThisDay } =
+      await this.quotas.allowanceOf(accountId);
+    return {
+      games: page.items.map(({ id, slug, title, status, updatedAt }) => ({
+        gameId: id,
+        slug,
+        title,
+        status,
+        playUrl: this.links.playUrl({ slug }),
+        updatedAt: updatedAt.toISOString(),
+      })),
+      nextPage: nextPageOf(page),
+      storageBytes: withLeft(storageBytes),
+      writesThisHour: withLeft(writesThisHour),
+      writesThisDay: withLeft(writesThisDay),
+    };
+  }
+}

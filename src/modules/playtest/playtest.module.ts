@@ -1,0 +1,19 @@
+import { BullModule } from '@nestjs/bullmq';
+import { Module } from '@nestjs/common';
+import { GameSdkModule } from '../game-sdk/game-sdk.module.js';
+import { GamesModule } from '../games/games.module.js';
+import { LeaderboardsModule } from '../leaderboards/leaderboards.module.js';
+import { StoreModule } from '../store/store.module.js';
+import { VersionsModule } from '../versions/versions.module.js';
+import { PlaytestTools } from './playtest.tools.js';
+import { PLAYTESTS_QUEUE, PlaytestsService } from './playtests.service.js';
+import { SetupsService } from './setups.service.js';
+
+const queue = BullModule.registerQueue({ name: PLAYTESTS_QUEUE });
+
+@Module({
+  imports: [queue, GameSdkModule, GamesModule, LeaderboardsModule, StoreModule, VersionsModule],
+  providers: [PlaytestsService, PlaytestTools, SetupsService],
+  exports: [queue, SetupsService],
+})
+export class PlaytestModule {}

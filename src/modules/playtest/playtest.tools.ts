@@ -1,0 +1,34 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod/v3';
+import type { Caller } from '../../mcp/caller.js';
+import { McpTool, READ_ONLY } from '../../mcp/mcp-tool.decorator.js';
+import { withImages } from '../../mcp/tools/tool-results.js';
+import { playtestArguments } from './playtest-arguments.js';
+import type { PlaytestArguments } from './playtest-arguments.js';
+import { playtestReport } from './playtest-report.js';
+import { PlaytestsService } from './playtests.service.js';
+
+@Injectable()
+export class PlaytestTools {
+  constructor(private readonly playtests: PlaytestsService) {}
+
+  @McpTool({
+    name: 'playtest_game',
+    title: 'Playtest a Game in a browser',
+    description:
+      'Run HTML, or a version of one of your Games, in headless Chromium with the real sandbox and SDK, and see what happens. Give a script of keys, taps and waits, up to 20 seconds, to get past the title screen. You get screenshots, always one at the end, and problems with their lines: uncaught errors, blocked requests, failed SDK calls, and a blank or frozen screen. Console output and SDK calls come too. The player is a signed-in tester who agrees to every purchase and is alone in any room; nothing real is touched. Each call uses one from an hourly budget.',
+    input: playtestArguments,
+    output: playtestReport.extend({ versionId: z.string().optional() }),
+    access: 'write',
+    needsClaim: true,
+    annotations: READ_ONLY,
+    largeBody: true,
+  })
+  async playtestGame(args: PlaytestArguments, caller: Caller) {
+    const { report, images, versionId } = await this.playtests.run(caller, args);
+    return withImages(
+      { ...report, versionId },
+      images.map((data) => ({ data, mimeType: 'image/jpeg' })),
+    );
+  }
+}

@@ -1,0 +1,73 @@
+import { Injectable, Logger } from '@nestjs/common';
+import type { OnApplicationShutdown } from '@nestjs/common';
+import { MINUTE } from '../../../platform/clock.js';
+import { Settings } from '../../../platform/config/settings.js';
+import { GameDocuments } from '../../game-sdk/document/game-documents.js';
+import type { PlaytestOutcome, PlaytestTask } from '../playtest-report.js';
+import { diagnose } from './diagnose.js';
+import { DriverProcess } from './driver-process.js';
+import { findChromium } from './find-chromium.js';
+
+const KEPT_WARM = 5 * MINUTE;
+
+/** Runs playtests, and keeps a browser warm between them. */
+@Injectable()
+export class BrowsersService implements OnApplicationShutdown {
+  /** Undefined on a worker that runs none. */
+  readonly executablePath: string | undefined;
+  private readonly idle = new Map<DriverProcess, NodeJS.Timeout>();
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly documents: GameDocuments,
+  ) {
+    this.executablePath =
+      settings.PLAYTEST_CONCURRENCY > 0 ? findChromium(settings.CHROMIUM_PATH) : undefined;
+  }
+
+  async run(task: PlaytestTask, html: Buffer): Promise<PlaytestOutcome> {
+    const { LIMIT_PLAYTEST_SECONDS: seconds, LIMIT_PLAYTEST_MEMORY_MIB: mebibytes } = this.settings;
+    const document = {
+      body: this.documents.render(html),
+      headers: this.documents.headers('playtest'),
+    };
+    const driver = await this.takeDriver();
+    const run = await driver.run({ ...task, document }, { seconds, mebibytes });
+    if (driver.isAlive)
+      this.idle.set(
+        driver,
+        setTimeout(() => void this.retire(driver), KEPT_WARM),
+      );
+    if (run.ending.cause !== 'fault') return diagnose(run, this.settings);
+    new Logger('Playtest').error(run.ending.message);
+    return {
+      failure:
+        "The worker's browser failed, through no fault of the Game. Try again; if it keeps failing, the operator should read the worker's log.",
+    };
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all([...this.idle.keys()].map((driver) => this.retire(driver)));
+  }
+
+  private async takeDriver(): Promise<DriverProcess> {
+    for (const [driver, timer] of this.idle) {
+      clearTimeout(timer);
+      this.idle.delete(driver);
+      if (driver.isAlive) return driver;
+      await driver.kill();
+    }
+    const { GAME_CDN_HOSTS: cdnHosts, LIMIT_PLAYTEST_MEMORY_MIB: mebibytes } = this.settings;
+    return new DriverProcess({
+      executablePath: this.executablePath ?? '',
+      cdnHosts,
+      heapMib: Math.floor(mebibytes / 2),
+    });
+  }
+
+  private async retire(driver: DriverProcess): Promise<void> {
+    clearTimeout(this.idle.get(driver));
+    this.idle.delete(driver);
+    await driver.kill();
+  }
+}

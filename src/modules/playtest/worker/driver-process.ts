@@ -1,0 +1,105 @@
+import { fork } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Logger } from '@nestjs/common';
+import { SECOND } from '../../../platform/clock.js';
+import { packageFile } from '../../../platform/package.js';
+import { repeat } from '../../../platform/repeat.js';
+import type {
+  DriverMessage,
+  DriverOptions,
+  Ending,
+  Observations,
+  Order,
+  Picture,
+} from './driver/messages.js';
+import { mebibytesUsedBy, processTree } from './process-tree.js';
+
+const MEMORY_POLL = 100;
+
+export interface Run {
+  observations: Observations;
+  pictures: Picture[];
+  ending: Ending;
+}
+
+/** A driver and its Chromium, which run one playtest at a time and are killed after any trouble. */
+export class DriverProcess {
+  private readonly folder = mkdtempSync(join(tmpdir(), 'miradock-playtest-'));
+  private readonly child;
+
+  constructor(options: DriverOptions) {
+    this.child = fork(
+      packageFile('dist/src/modules/playtest/worker/driver/main.js'),
+      [JSON.stringify(options)],
+      {
+        // None of the worker's settings, which hold its credentials.
+        env: { PATH: process.env.PATH, HOME: this.folder, TMPDIR: this.folder },
+        execArgv: ['--max-old-space-size=256'],
+        serialization: 'advanced',
+        stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      },
+    ).on('error', () => undefined);
+    this.child.on('message', (message: DriverMessage) => {
+      if (message.type !== 'launched' || message.isSandboxed) return;
+      new Logger('Playtest').warn(
+        "Chromium's own sandbox cannot start here, so Games run without it. See the manual's page on playtests.",
+      );
+    });
+  }
+
+  get isAlive(): boolean {
+    return this.child.connected;
+  }
+
+  async run(order: Order, limits: { seconds: number; mebibytes: number }): Promise<Run> {
+    const run: Omit<Run, 'ending'> = {
+      observations: { errors: [], console: [], blockedRequests: [], sdkCalls: [], readyMs: null },
+      pictures: [],
+    };
+    let end!: (ending: Ending) => void;
+    const ended = new Promise<Ending>((resolve) => (end = resolve));
+    const onMessage = (message: DriverMessage) => {
+      if (message.type === 'observed') run.observations = message.observations;
+      if (message.type === 'picture') run.pictures.push(message.picture);
+      if (message.type === 'ended') end(message.ending);
+    };
+    // Its heap is small on purpose, and only a Game's output fills it.
+    const onExit = (_code: unknown, signal: string | null) => {
+      end(signal ? { cause: 'memory_limit' } : { cause: 'fault', message: 'The driver stopped.' });
+    };
+    const deadline = setTimeout(end, limits.seconds * SECOND, { cause: 'time_limit' });
+    const stopWatching = repeat('Playtest', MEMORY_POLL, async () => {
+      if ((await mebibytesUsedBy(await this.tree())) > limits.mebibytes)
+        end({ cause: 'memory_limit' });
+    });
+    this.child.on('message', onMessage).on('exit', onExit).send(order);
+
+    const ending = await ended;
+    clearTimeout(deadline);
+    this.child.off('message', onMessage).off('exit', onExit);
+    await Promise.all([stopWatching(), ending.cause !== 'finished' && this.kill()]);
+    return { ...run, ending };
+  }
+
+  async kill(): Promise<void> {
+    const pids = await this.tree();
+    if (this.child.connected) this.child.disconnect();
+    for (const pid of pids.reverse()) {
+      try {
+        process.kill(pid, 'SIGKILL');
+      } catch {
+        // It went with its parent.
+      }
+    }
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Empty once the driver has gone, as its id may then be another process's. */
+  private async tree(): Promise<number[]> {
+    const { pid, exitCode, signalCode } = this.child;
+    return pid === undefined || exitCode !== null || signalCode !== null ? [] : processTree(pid);
+  }
+}

@@ -1,0 +1,38 @@
+import { chromium } from 'playwright-core';
+import type { DriverMessage, DriverOptions, Order } from './messages.js';
+import { play } from './play.js';
+
+const { executablePath, cdnHosts, heapMib } = JSON.parse(process.argv[2] ?? '') as DriverOptions;
+const tell = (message: DriverMessage) => void process.send?.(message);
+
+// Requests are also intercepted. These stop what interception does not see, such as WebRTC.
+const resolvable = cdnHosts.map((host) => `, EXCLUDE ${host.replace(/:\d+$/, '')}`).join('');
+const args = [
+  `--host-resolver-rules=MAP * ~NOTFOUND${resolvable}`,
+  '--no-proxy-server',
+  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+  `--js-flags=--max-old-space-size=${heapMib}`,
+  // One process for the page and its frame, so that one debugger sees both. The page holds no secret.
+  '--disable-site-isolation-trials',
+  '--enable-unsafe-swiftshader',
+];
+
+async function launch(isSandboxed: boolean) {
+  const browser = await chromium.launch({ executablePath, args, chromiumSandbox: isSandboxed });
+  tell({ type: 'launched', isSandboxed });
+  return browser;
+}
+
+// Chromium's sandbox does not start for root, nor in most containers.
+const launching =
+  process.getuid?.() === 0 ? launch(false) : launch(true).catch(() => launch(false));
+const fault = (error: unknown) => {
+  tell({ type: 'ended', ending: { cause: 'fault', message: (error as Error).message } });
+};
+
+launching.catch(fault);
+process.on('message', (order: Order) => {
+  launching.then((browser) => play(browser, order, cdnHosts, tell)).catch(fault);
+});
+process.on('disconnect', () => process.exit());

@@ -1,0 +1,45 @@
+import type { PlaytestReport, PlaytestTask } from '../../playtest-report.js';
+
+// Between the worker and a driver, which is a process of its own: a Game can make its browser send
+// gigabytes of console output, and that must cost the worker nothing.
+
+export interface DriverOptions {
+  executablePath: string;
+  cdnHosts: string[];
+  heapMib: number;
+}
+
+export interface Order extends PlaytestTask {
+  document: { body: Uint8Array; headers: Record<string, string> };
+}
+
+export type Observations = Pick<
+  PlaytestReport,
+  'errors' | 'console' | 'blockedRequests' | 'sdkCalls' | 'readyMs'
+>;
+
+export interface Area {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** With no label it is only to compare the last one with. */
+export interface Picture {
+  label: string | null;
+  jpeg: Uint8Array;
+  /** Where the largest canvas is. */
+  canvas?: Area | null;
+}
+
+export type Ending =
+  | { cause: 'finished' | 'memory_limit' | 'time_limit' }
+  | { cause: 'frozen'; line?: number }
+  | { cause: 'fault'; message: string };
+
+export type DriverMessage =
+  | { type: 'launched'; isSandboxed: boolean }
+  | { type: 'observed'; observations: Observations }
+  | { type: 'picture'; picture: Picture }
+  | { type: 'ended'; ending: Ending };

@@ -1,0 +1,156 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Browser, CDPSession, Page } from 'playwright-core';
+import { keyNamed } from '../../keys.js';
+import { durationOf } from '../../playtest-arguments.js';
+import type { Step } from '../../playtest-arguments.js';
+import type { Area, DriverMessage, Ending, Order, Picture } from './messages.js';
+import { lineIn, Observer } from './observer.js';
+import { ORIGIN, setStage } from './stage.js';
+
+/** A Game that answers nothing for this long is frozen. */
+const FROZEN_MS = 4000;
+/** A Game whose libraries are slow to come is played all the same. */
+const LONGEST_LOAD_MS = 6000;
+const SETTLE_MS = 250;
+
+const LARGEST_CANVAS = `[...document.querySelectorAll('canvas')].map((canvas) => canvas.getBoundingClientRect().toJSON())
+  .sort((a, b) => b.width * b.height - a.width * a.height)[0] ?? null`;
+
+/** One playtest, in a browser context of its own. */
+export async function play(
+  browser: Browser,
+  order: Order,
+  cdnHosts: string[],
+  tell: (message: DriverMessage) => void,
+): Promise<void> {
+  const { touch: hasTouch = false, ...viewport } = order.viewport;
+  const context = await browser.newContext({
+    viewport,
+    hasTouch,
+    serviceWorkers: 'block',
+    acceptDownloads: false,
+  });
+  await setStage(context, order, cdnHosts);
+  const page = await context.newPage();
+  const cdp = await context.newCDPSession(page);
+  const observer = new Observer(cdp);
+  page.on('dialog', (dialog) => {
+    observer.note('console', { level: dialog.type(), text: dialog.message().slice(0, 400) });
+    dialog.accept(dialog.defaultValue()).catch(() => undefined);
+  });
+  await Promise.all(
+    (['Runtime', 'Log', 'Audits', 'Debugger'] as const).map((domain) =>
+      cdp.send(`${domain}.enable`),
+    ),
+  );
+
+  const report = () => {
+    tell({ type: 'observed', observations: observer.seen });
+  };
+  const reporting = setInterval(report, 200);
+  const over = new AbortController();
+  const crashed = new Promise<Ending>((resolve) =>
+    page.once('crash', () => {
+      resolve({ cause: 'memory_limit' });
+    }),
+  );
+  try {
+    const played = perform(page, cdp, order, observer, (picture) => {
+      tell({ type: 'picture', picture });
+    });
+    // A crash fails the step under way just before it is announced.
+    const ending = await Promise.race([
+      played.catch((error: unknown) => sleep(500).then(() => Promise.reject(error as Error))),
+      crashed,
+      freeze(cdp, over.signal),
+    ]);
+    report();
+    tell({ type: 'ended', ending });
+  } finally {
+    over.abort();
+    clearInterval(reporting);
+    await context.close();
+  }
+}
+
+async function perform(
+  page: Page,
+  cdp: CDPSession,
+  order: Order,
+  observer: Observer,
+  show: (picture: Picture) => void,
+): Promise<Ending> {
+  const capture = async () =>
+    Buffer.from(
+      (await cdp.send('Page.captureScreenshot', { format: 'jpeg', quality: 75 })).data,
+      'base64',
+    );
+  await page.goto(ORIGIN, { waitUntil: 'commit' });
+  observer.start();
+  await page
+    .waitForFunction('document.title', null, { timeout: LONGEST_LOAD_MS, polling: 20 })
+    .then(observer.ready.bind(observer), () => undefined);
+  await sleep(SETTLE_MS);
+  show({ label: null, jpeg: await capture() });
+
+  for (const [index, step] of order.script.entries()) {
+    if (step.action === 'screenshot') show({ label: `at step ${index}`, jpeg: await capture() });
+    else await act(page, cdp, step, order.viewport);
+  }
+
+  await sleep(SETTLE_MS);
+  const canvas = await page
+    .frames()[1]
+    ?.evaluate<Area | null>(LARGEST_CANVAS)
+    .catch(() => null);
+  show({ label: 'at the end', jpeg: await capture(), canvas });
+  return { cause: 'finished' };
+}
+
+async function act(
+  { keyboard, mouse }: Page,
+  cdp: CDPSession,
+  step: Step,
+  { width, height, touch }: Order['viewport'],
+): Promise<void> {
+  const { action, x = width / 2, y = height / 2 } = step;
+  const delay = durationOf(step);
+  if (action === 'key') return keyboard.press(keyNamed(step.key ?? '') ?? '', { delay });
+  if (action === 'wait') return sleep(delay);
+  if (!touch) return mouse.click(x, y, { delay });
+  await cdp.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [{ x, y }] });
+  await sleep(delay);
+  await cdp.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+}
+
+/** Settles when the page stops answering, with the line that it is stuck on. */
+async function freeze(cdp: CDPSession, signal: AbortSignal): Promise<Ending> {
+  // A `debugger` statement in the Game.
+  const resume = () => void cdp.send('Debugger.resume').catch(() => undefined);
+  cdp.on('Debugger.paused', resume);
+  const urls = new Map<string, string>();
+  cdp.on('Debugger.scriptParsed', ({ scriptId, url }) => url && urls.set(scriptId, url));
+  const answers = () =>
+    cdp.send('Runtime.evaluate', { expression: '0' }).then(
+      () => true,
+      () => true,
+    );
+  while (await Promise.race([answers(), sleep(FROZEN_MS, false, { signal })]))
+    await sleep(250, null, { signal });
+
+  cdp.off('Debugger.paused', resume);
+  const line = new Promise<number | undefined>((resolve) =>
+    cdp.once('Debugger.paused', ({ callFrames }) => {
+      resolve(
+        lineIn(
+          callFrames.map(({ location }) => ({
+            ...location,
+            url: urls.get(location.scriptId) ?? '',
+          })),
+        ),
+      );
+    }),
+  );
+  cdp.send('Debugger.pause').catch(() => undefined);
+  return { cause: 'frozen', line: await Promise.race([line, sleep(1000, undefined)]) };
+}

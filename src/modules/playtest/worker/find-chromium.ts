@@ -1,0 +1,12 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+
+export function findChromium(given: string | undefined): string | undefined {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const paths = given
+    ? [given]
+    : NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return paths.find((path) => existsSync(path));
+}

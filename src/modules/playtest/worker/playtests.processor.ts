@@ -1,0 +1,80 @@
+import { randomUUID } from 'node:crypto';
+import { Processor } from '@nestjs/bullmq';
+import { Logger } from '@nestjs/common';
+import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
+import type { Job } from 'bullmq';
+import { IsNull } from 'typeorm';
+import { Clock, SECOND } from '../../../platform/clock.js';
+import { Settings } from '../../../platform/config/settings.js';
+import { Database } from '../../../platform/database/database.js';
+import { LoggingProcessor, logQueueError } from '../../../platform/queue/logging-processor.js';
+import { repeat } from '../../../platform/repeat.js';
+import type { PlaytestTask } from '../playtest-report.js';
+import { PlaytestWorker } from '../playtest-worker.entity.js';
+import { Playtest } from '../playtest.entity.js';
+import { PLAYTESTS_QUEUE } from '../playtests.service.js';
+import type { PlaytestJob } from '../playtests.service.js';
+import { BrowsersService } from './browsers.service.js';
+import { CoversService } from './covers.service.js';
+
+const BEAT = 5 * SECOND;
+
+/** Takes jobs only on a worker that has Chromium, and says so where the API can see it. */
+@Processor(PLAYTESTS_QUEUE, { autorun: false })
+export class PlaytestsProcessor
+  extends LoggingProcessor
+  implements OnApplicationBootstrap, OnModuleDestroy
+{
+  private readonly id = randomUUID();
+  private stop: (() => Promise<void>) | undefined;
+
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+    private readonly browsers: BrowsersService,
+    private readonly covers: CoversService,
+  ) {
+    super();
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    if (!this.browsers.executablePath) {
+      if (this.settings.PLAYTEST_CONCURRENCY > 0)
+        new Logger('Playtest').log(
+          'Chromium was not found, so this worker runs no playtests. Install it, or set CHROMIUM_PATH.',
+        );
+      return;
+    }
+    this.worker.concurrency = this.settings.PLAYTEST_CONCURRENCY;
+    this.worker.run().catch(logQueueError);
+    await this.announce();
+    this.stop = repeat('Playtest', BEAT, async () => {
+      await this.announce();
+      await this.covers.queueNewest();
+    });
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    if (!this.stop) return;
+    await this.stop();
+    await this.database.repository(PlaytestWorker).delete(this.id).catch(logQueueError);
+    // Before the browsers go, and so that none is left behind by a playtest that ends later.
+    await this.worker.close();
+  }
+
+  async process({ data }: Job<PlaytestJob>): Promise<void> {
+    if ('coverOf' in data) return this.covers.take(data.coverOf, data.versionId);
+    const playtests = this.database.repository(Playtest);
+    const row = await playtests.findOneBy({ id: data.playtestId, outcome: IsNull() });
+    if (!row) return;
+    const outcome = await this.browsers.run(JSON.parse(row.task) as PlaytestTask, row.html);
+    await playtests.update(row.id, { outcome: JSON.stringify(outcome) });
+  }
+
+  private async announce(): Promise<void> {
+    await this.database
+      .repository(PlaytestWorker)
+      .upsert({ id: this.id, expiresAt: this.clock.fromNow(4 * BEAT) }, ['id']);
+  }
+}
