@@ -4,6 +4,7 @@ import { benchPingWhileValidating, benchToolsList } from './endpoint.js';
 import { benchImage } from './images.js';
 import { benchLeaderboards } from './leaderboards.js';
 import { benchGetGame, benchStats } from './live-game.js';
+import { benchListSizes, benchPlaytest } from './playtest.js';
 import { benchIdlePlayers, benchRooms, benchRoomsOnPostgres } from './rooms.js';
 import { benchValidator } from './validator.js';
 
@@ -20,6 +21,8 @@ const BENCHMARKS = {
   'idle-players': benchIdlePlayers,
   catalogue: benchCatalogue,
   'repeat-visit': benchRepeatVisit,
+  playtest: benchPlaytest,
+  'list-sizes': benchListSizes,
 };
 
 const asked = process.argv.slice(2);

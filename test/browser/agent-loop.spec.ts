@@ -65,7 +65,8 @@ test('a published Game gets a cover, which a snapshot and then an upload outrank
   expect(await shown('upload')).toBe('lime');
 
   await product.sql('DELETE FROM cover_attempts');
-  await product.app.get(CoversService).take(blank.gameId, blank.currentVersionId);
+  const { currentVersionId } = await call('get_game', { gameId: blank.gameId });
+  await product.app.get(CoversService).take(blank.gameId, currentVersionId);
   const others = [blank.gameId, draft.gameId];
   expect(await product.sql('SELECT FROM images WHERE game_id = ANY($1)', [others])).toEqual([]);
 });

@@ -95,8 +95,10 @@ beforeAll(async () => {
 
 /** A Game with a past, a board, a member, a report and a staged change, so that every tool has something to act on. */
 async function createFixture() {
-  const { gameId, slug, playUrl, currentVersionId: archivedId } = await owner.publish();
-  const { currentVersionId: liveId } = await owner.call('update_game', { gameId, html: gameHtml() });
+  const { gameId, slug, playUrl } = await owner.publish();
+  await owner.call('update_game', { gameId, html: gameHtml() });
+  const { versions } = await owner.call('list_game_versions', { gameId });
+  const [liveId, archivedId] = versions.map(({ versionId }) => versionId);
   await owner.call('set_game_leaderboards', { gameId, boards: [board('a')] });
   await owner.call('add_game_member', { gameId, username: 'stranger' });
   await owner.call('update_game', { gameId, title: 'Staged', stage: true });

@@ -11,9 +11,11 @@ let creator, call, refused, gameId, slug, playUrl, firstId;
 beforeEach(async () => {
   creator = await product.createCreator(undefined, { allTools: true });
   ({ call, refused } = creator);
-  ({ gameId, slug, playUrl, currentVersionId: firstId } = await creator.publish());
+  ({ gameId, slug, playUrl } = await creator.publish());
+  firstId = await liveId();
 });
 
+const liveId = async () => (await call('get_game', { gameId })).currentVersionId;
 const sourceOf = async (version) => (await call('get_game_source', { gameId, version })).text;
 const versions = async () =>
   (await call('list_game_versions', { gameId })).versions.map(({ state }) => state);
@@ -60,7 +62,9 @@ test('a long file is read whole by following next, and searched', async () => {
 });
 
 test("another Game's version cannot be named", async () => {
-  const versionId = (await (await product.createCreator()).publish()).currentVersionId;
+  const versionId = firstId;
+  await call('update_game', { gameId, html: gameHtml('Newer') });
+  ({ gameId } = await creator.publish());
   const codes = [
     await refused('get_game_source', { gameId, version: versionId }),
     await refused('restore_game_version', { gameId, versionId }),
@@ -106,8 +110,8 @@ test('staged edits build on each other, and none overwrites a staged version uns
 });
 
 test('only an archived version can be deleted, which frees its bytes', async () => {
-  const { currentVersionId } = await call('update_game', { gameId, html: gameHtml('New') });
-  await refused('delete_game_version', { gameId, versionId: currentVersionId });
+  await call('update_game', { gameId, html: gameHtml('New') });
+  await refused('delete_game_version', { gameId, versionId: await liveId() });
   const { freedBytes } = await call('delete_game_version', { gameId, versionId: firstId });
   expect([freedBytes, await versions()]).toEqual([gameHtml().length, ['live']]);
   expect((await call('list_games', {})).storageBytes.used).toBe(gameHtml('New').length);
