@@ -1,3 +1,4 @@
+import type { PoolConfig } from 'pg';
 import { DataSource } from 'typeorm';
 import { Member } from './src/modules/access/member.entity.js';
 import { Account } from './src/modules/accounts/account.entity.js';
@@ -43,11 +44,11 @@ import { MIGRATIONS } from './src/platform/database/migrations/index.js';
 import { PostgresNamingStrategy } from './src/platform/database/naming-strategy.js';
 
 /** The one data source, for the product, its tests and the TypeORM command line. */
-export function createDataSource(url: string | undefined, poolSize?: number): DataSource {
+export function createDataSource(url: string | undefined, pool: PoolConfig = {}): DataSource {
   return new DataSource({
     type: 'postgres',
     url,
-    poolSize,
+    extra: pool,
     entities: [
       AbuseReport,
       Account,

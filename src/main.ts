@@ -8,6 +8,8 @@ import { PACKAGE_VERSION } from './platform/package.js';
 // Loaded on demand, so that `--help` and short commands do not pay for the whole server.
 const roles = () => import('./app/commands/roles.js');
 const administration = () => import('./app/commands/administration.js');
+const backups = () => import('./app/commands/backups.js');
+const failedJobs = () => import('./app/commands/jobs.js');
 
 program
   .name('miradock')
@@ -27,11 +29,30 @@ program
 program
   .command('worker')
   .description('run background jobs only')
-  .action(async () => (await roles()).worker());
+  .option('--playtests-only', 'leave images and chores to other workers')
+  .action(async (options: object) => (await roles()).worker(options));
 program
   .command('migrate')
   .description('bring the database schema up to date')
   .action(async () => (await administration()).migrateDatabase());
+program
+  .command('backup <file>')
+  .description('write all stored data to a new file')
+  .action(async (path: string) => (await backups()).backUp(path));
+program
+  .command('restore <file>')
+  .description('fill an empty database from a backup')
+  .action(async (path: string) => (await backups()).restore(path));
+
+const jobs = program.command('jobs').description('see to background jobs');
+jobs
+  .command('failed')
+  .description('list the jobs that have failed, and why')
+  .action(async () => (await failedJobs()).listFailedJobs());
+jobs
+  .command('retry [names...]')
+  .description('queue failed jobs again; by default all')
+  .action(async (names: string[]) => (await failedJobs()).retryJobs(names));
 
 program
   .command('validate <files...>')

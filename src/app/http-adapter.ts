@@ -3,7 +3,7 @@ import fastifyCookie from '@fastify/cookie';
 import fastifyStatic from '@fastify/static';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyRequest } from 'fastify';
-import { MINUTE } from '../platform/clock.js';
+import { SECOND } from '../platform/clock.js';
 import type { Settings } from '../platform/config/settings.js';
 import { parseBodies } from '../platform/http/request-bodies.js';
 import { packageFile } from '../platform/package.js';
@@ -15,11 +15,11 @@ export function createHttpAdapter(settings: Settings): FastifyAdapter {
     trustProxy: proxyRule(settings.TRUST_PROXY),
     routerOptions: { ignoreTrailingSlash: true },
     genReqId: () => randomUUID(),
-    requestTimeout: 2 * MINUTE,
+    requestTimeout: settings.LIMIT_REQUEST_SECONDS * SECOND,
     skipMiddie: true,
   });
   const fastify = adapter.getInstance();
-  parseBodies(fastify, settings.LIMIT_REQUEST_BYTES);
+  parseBodies(fastify, settings);
   adapter.enableCors({
     delegator: (request: FastifyRequest) => Promise.resolve(corsFor(request, settings)),
   });

@@ -2,6 +2,7 @@ import { isatty } from 'node:tty';
 import { ConsoleLogger } from '@nestjs/common';
 import type { LogLevel } from '@nestjs/common';
 import type { Settings } from '../platform/config/settings.js';
+import { currentRequestId } from '../platform/request-id.js';
 
 const LEVELS: Record<Settings['LOG_LEVEL'], LogLevel[]> = {
   debug: ['debug', 'log', 'warn', 'error', 'fatal'],
@@ -34,5 +35,13 @@ export class AppLogger extends ConsoleLogger {
   override log(message: unknown, ...rest: unknown[]): void {
     if (BOOT_CHATTER.includes(String(rest.at(-1)))) this.debug(message, ...rest);
     else super.log(message, ...rest);
+  }
+
+  protected override getJsonLogObject(...entry: Parameters<ConsoleLogger['getJsonLogObject']>) {
+    return { ...super.getJsonLogObject(...entry), requestId: currentRequestId() };
+  }
+
+  protected override formatContext(context: string): string {
+    return super.formatContext([context, currentRequestId()?.slice(0, 8)].join(' ').trim());
   }
 }

@@ -3,6 +3,7 @@ import { createDataSource } from '../../ormconfig.js';
 import { loadSettings } from '../platform/config/load-settings.js';
 import type { Settings } from '../platform/config/settings.js';
 import { openEmbeddedDatabase } from '../platform/database/embedded/embedded-database.js';
+import { poolOptions } from '../platform/database/pool-options.js';
 import { StartupError } from '../platform/errors.js';
 import type { Resources } from '../platform/platform.module.js';
 
@@ -33,7 +34,7 @@ async function databaseServer({ DATABASE_URL, DATA_DIR }: Settings, share: boole
 
 async function connect(url: string, settings: Settings): Promise<DataSource> {
   try {
-    return await createDataSource(url, settings.DATABASE_POOL_SIZE).initialize();
+    return await createDataSource(url, poolOptions(settings)).initialize();
   } catch (error) {
     if (!settings.DATABASE_URL) throw error;
     const { message, code } = error as NodeJS.ErrnoException;

@@ -3,6 +3,11 @@ import { ImagesWorkerModule } from '../modules/images/worker/images-worker.modul
 import { PlaytestWorkerModule } from '../modules/playtest/worker/playtest-worker.module.js';
 import { ChoresModule } from '../platform/queue/chores.module.js';
 import { FeaturesModule } from './features.module.js';
+import { OpsModule } from './ops/ops.module.js';
 
-@Module({ imports: [FeaturesModule, ChoresModule, ImagesWorkerModule, PlaytestWorkerModule] })
+/** A worker that runs strangers' code and nothing else, and so needs no key to Stripe or mail. */
+@Module({ imports: [OpsModule, PlaytestWorkerModule] })
+export class PlaytestsOnlyModule {}
+
+@Module({ imports: [FeaturesModule, ChoresModule, ImagesWorkerModule, PlaytestsOnlyModule] })
 export class WorkerModule {}

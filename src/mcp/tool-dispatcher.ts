@@ -1,6 +1,8 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
+import { SECOND } from '../platform/clock.js';
 import { Settings } from '../platform/config/settings.js';
 import { AppError } from '../platform/errors.js';
+import { Metrics } from '../platform/metrics.js';
 import { quote } from '../platform/text.js';
 import { claimFirst } from './caller.js';
 import type { Caller } from './caller.js';
@@ -13,9 +15,12 @@ import type { ToolResult } from './tools/tool-results.js';
 
 @Injectable()
 export class ToolDispatcher {
+  private readonly logger = new Logger('Mcp');
+
   constructor(
     private readonly registry: ToolRegistry,
     private readonly settings: Settings,
+    private readonly metrics: Metrics,
   ) {}
 
   /** Comes before the SDK sees the message, since this refusal has an HTTP status of its own. */
@@ -37,15 +42,23 @@ export class ToolDispatcher {
       const message = `There is no tool named ${quote(name)}. Call tools/list for the names.`;
       throw new RpcError(new AppError('validation_error', message), era);
     }
+    const stopTimer = this.metrics.toolCalls.startTimer({ tool: name });
+    const record = (code: string) => {
+      const ms = Math.round(stopTimer({ code }) * SECOND);
+      this.logger.log(`${name} for account ${caller.accountId}: ${code} in ${ms} ms`);
+    };
     const lack = lackOf(caller, tool.definition);
     if (lack) {
+      record('permission_denied');
       const message = `${name} needs ${lack}. Create a write token at ${this.settings.PUBLIC_URL}/app/mcp.`;
       throw new RpcError(new AppError('permission_denied', message), era);
     }
-    if (tool.definition.needsClaim && caller.kind === 'sandbox') {
-      return errorResult(claimFirst(name, this.settings));
-    }
-    return tool.run(toolCall?.arguments, caller, requestId);
+    const result =
+      tool.definition.needsClaim && caller.kind === 'sandbox'
+        ? errorResult(claimFirst(name, this.settings))
+        : await tool.run(toolCall?.arguments, caller, requestId);
+    record(result.isError ? (result.structuredContent?.code as string) : 'ok');
+    return result;
   }
 }
 

@@ -27,5 +27,15 @@ export class AppError extends Error {
   }
 }
 
+/** The server cannot take the request now, through no fault of the caller. HTTP says 503. */
+export class Unavailable extends AppError {
+  constructor(code: 'rate_limited' | 'internal', cause: string) {
+    super(code, `${cause} Try again in 2 seconds.`, { retry_after_seconds: 2 });
+  }
+}
+
+export const overloaded = () =>
+  new Unavailable('rate_limited', 'The server is busy, and has not acted on this request.');
+
 /** A problem that whoever ran the command can fix. It is printed without a stack trace. */
 export class StartupError extends Error {}

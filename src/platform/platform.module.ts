@@ -2,16 +2,18 @@ import { BullModule } from '@nestjs/bullmq';
 import { Module } from '@nestjs/common';
 import type { DynamicModule } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
-import { createPostgresBackend, setDefaultBackendFactory } from 'bullmq';
-import type { ConnectionOptions } from 'bullmq';
 import { DataSource } from 'typeorm';
 import { Clock } from './clock.js';
 import { Settings } from './config/settings.js';
 import { Database } from './database/database.js';
 import { DecoratedMethods } from './decorated-methods.js';
 import { Mailer } from './mailer.js';
+import { Metrics } from './metrics.js';
+import { chooseQueueBackend } from './queue/backend.js';
 import { ActionLimits } from './rate-limits/action-limits.js';
+import { PostgresAllowances } from './rate-limits/postgres-allowances.js';
 import { RateLimitStorage } from './rate-limits/rate-limit-storage.js';
+import { RedisAllowances } from './rate-limits/redis-allowances.js';
 import { Signer } from './signer.js';
 
 /** What a command has opened before Nest starts, and closes after Nest has stopped. */
@@ -30,6 +32,7 @@ const SERVICES = [
   Database,
   DecoratedMethods,
   Mailer,
+  Metrics,
   RateLimitStorage,
   Signer,
 ];
@@ -37,9 +40,7 @@ const SERVICES = [
 @Module({})
 export class PlatformModule {
   static forRoot({ settings, dataSource, databaseUrl }: Resources): DynamicModule {
-    setDefaultBackendFactory(createPostgresBackend);
-    // @nestjs/bullmq types the connection as Redis's, and hands it to the backend untouched.
-    const connection = { connectionString: databaseUrl, max: 2 } as ConnectionOptions;
+    const connection = chooseQueueBackend(settings, databaseUrl);
     return {
       module: PlatformModule,
       global: true,
@@ -48,9 +49,11 @@ export class PlatformModule {
         { provide: Settings, useValue: settings },
         { provide: DataSource, useValue: dataSource },
         { provide: DATABASE_URL, useValue: databaseUrl },
+        PostgresAllowances,
+        RedisAllowances,
         ...SERVICES,
       ],
-      exports: [DATABASE_URL, Settings, ...SERVICES],
+      exports: [DATABASE_URL, DataSource, Settings, ...SERVICES],
     };
   }
 }

@@ -1,11 +1,19 @@
 import { Logger } from '@nestjs/common';
-import { AppError } from './errors.js';
+import { isOutage } from './database/is-outage.js';
+import { AppError, Unavailable } from './errors.js';
 
 const logger = new Logger('Request');
 
 /** Passes an expected refusal on. Anything else is logged, and the caller learns only its id. */
 export function toAppError(error: unknown, requestId: string): AppError {
   if (error instanceof AppError) return error;
+  if (isOutage(error)) {
+    logger.warn(`The database did not answer: ${error.message}`);
+    return new Unavailable(
+      'internal',
+      'The database did not answer, so a change may or may not have been saved.',
+    );
+  }
   // The stack alone: a failed query's error also holds its parameters, which may be secrets.
   logger.error(`Request ${requestId} failed`, error instanceof Error ? error.stack : String(error));
   return new AppError(

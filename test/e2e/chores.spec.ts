@@ -16,7 +16,7 @@ test('the worker prunes what has expired, and keeps the rest', async () => {
   };
   const counts = () =>
     Promise.all(
-      ['sign_ins', 'html_writes', 'allowances'].map(
+      ['sign_ins', 'html_writes', ...(product.settings.REDIS_URL ? [] : ['allowances'])].map(
         async (table) => (await product.sql(`TABLE ${table}`)).length,
       ),
     );

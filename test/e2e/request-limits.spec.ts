@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { PostgresAllowances } from '../../src/platform/rate-limits/postgres-allowances.js';
 import { RateLimitStorage } from '../../src/platform/rate-limits/rate-limit-storage.js';
 import { atOnce, outcomeOf, tally } from '../support/counting.js';
 import { useProduct } from '../support/product.js';
@@ -121,7 +122,7 @@ describe('both together', () => {
             thousandths -= expected * 1000;
             uses.push(...Array(expected).fill(now));
 
-            if (prune) await storage.forgetExpired();
+            if (prune) await product.app.get(PostgresAllowances).forgetExpired();
             const refusals = (await atOnce(wanted, () => storage.take(allowances))).filter(Boolean);
             expect(wanted - refusals.length).toBe(expected);
             const untilRoom = Math.max(

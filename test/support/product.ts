@@ -11,6 +11,7 @@ import { SocketServerAdapter } from '../../src/modules/rooms/gateway/socket-serv
 import { Clock } from '../../src/platform/clock.js';
 import { loadSettings } from '../../src/platform/config/load-settings.js';
 import { openEmbeddedDatabase } from '../../src/platform/database/embedded/embedded-database.js';
+import { poolOptions } from '../../src/platform/database/pool-options.js';
 import { createMigratedDatabase } from './databases.js';
 import { gameHtml } from './games.js';
 import { connectAgent } from './mcp-clients.js';
@@ -55,7 +56,7 @@ export async function startProduct(env = {}, modules = []) {
     ? undefined
     : await openEmbeddedDatabase({ dataDir: settings.DATA_DIR, share: false, onProgress() {} });
   const databaseUrl = embedded?.url ?? database.env.DATABASE_URL;
-  const dataSource = await createDataSource(databaseUrl).initialize();
+  const dataSource = await createDataSource(databaseUrl, poolOptions(settings)).initialize();
   const clock = new TestClock();
   const root = RootModule.of({ settings, dataSource, databaseUrl }, [ApiModule, ...modules]);
   const logger = new AppLogger(settings);

@@ -1,27 +1,29 @@
-import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Logger } from '@nestjs/common';
-import type { INestApplication, INestApplicationContext, Type } from '@nestjs/common';
+import type { INestApplication, Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { SocketServerAdapter } from '../../modules/rooms/gateway/socket-server.adapter.js';
+import { SECOND } from '../../platform/clock.js';
 import { assertSchemaIsCurrent, migrate } from '../../platform/database/schema.js';
 import { StartupError } from '../../platform/errors.js';
+import { Traffic } from '../../platform/http/traffic.js';
 import type { Resources } from '../../platform/platform.module.js';
+import { assertRedisAnswers } from '../../platform/redis.js';
 import { ApiModule } from '../api.module.js';
 import { createHttpAdapter } from '../http-adapter.js';
 import { AppLogger } from '../logger.js';
 import { RootModule } from '../root.module.js';
 import { withResources } from '../with-resources.js';
 import { welcomeFirstAdmin } from './first-start.js';
+import { runUntilStopped } from './lifecycle.js';
 
 /** Loaded on demand, so that an API process holds no image decoder. */
-const workerModule = async () => (await import('../worker.module.js')).WorkerModule;
+const workerModules = () => import('../worker.module.js');
 
 export function serve(): Promise<void> {
   return withResources({ share: false }, async (resources) => {
     await migrate(resources.dataSource);
-    const app = await createHttpApp(resources, [ApiModule, await workerModule()]);
-    await runUntilStopped(app, async () => {
-      await listen(app, resources);
+    await runHttp(resources, [ApiModule, (await workerModules()).WorkerModule], async (app) => {
       if (!resources.settings.isProduction) await welcomeFirstAdmin(app);
     });
   });
@@ -30,41 +32,54 @@ export function serve(): Promise<void> {
 export function api(): Promise<void> {
   return withResources({ share: true }, async (resources) => {
     await assertSchemaIsCurrent(resources.dataSource);
-    const app = await createHttpApp(resources, [ApiModule]);
-    await runUntilStopped(app, () => listen(app, resources));
+    await runHttp(resources, [ApiModule]);
   });
 }
 
-export function worker(): Promise<void> {
+export function worker({ playtestsOnly }: { playtestsOnly?: boolean }): Promise<void> {
   return withResources({ share: true }, async (resources) => {
     await assertSchemaIsCurrent(resources.dataSource);
+    await assertRedisAnswers(resources.settings);
+    const { PlaytestsOnlyModule, WorkerModule } = await workerModules();
     const app = await NestFactory.createApplicationContext(
-      RootModule.of(resources, [await workerModule()]),
-      {
-        logger: new AppLogger(resources.settings),
-      },
+      RootModule.of(resources, [playtestsOnly ? PlaytestsOnlyModule : WorkerModule]),
+      { logger: new AppLogger(resources.settings) },
     );
-    await runUntilStopped(app, () => {
-      new Logger('Worker').log('Waiting for jobs');
+    await runUntilStopped(app, {
+      start() {
+        new Logger('Worker').log('Waiting for jobs');
+      },
     });
   });
 }
 
-async function createHttpApp(resources: Resources, roles: Type[]): Promise<INestApplication> {
+async function runHttp(
+  resources: Resources,
+  roles: Type[],
+  onceListening?: (app: INestApplication) => Promise<void>,
+): Promise<void> {
+  const { settings } = resources;
+  await assertRedisAnswers(settings);
   const app = await NestFactory.create(
     RootModule.of(resources, roles),
-    createHttpAdapter(resources.settings),
-    {
-      logger: new AppLogger(resources.settings),
-      bodyParser: false,
-    },
+    createHttpAdapter(settings),
+    { logger: new AppLogger(settings), bodyParser: false },
   );
-  return app.useWebSocketAdapter(new SocketServerAdapter(app));
+  app.useWebSocketAdapter(new SocketServerAdapter(app));
+  await runUntilStopped(app, {
+    async start() {
+      await listen(app, resources);
+      await onceListening?.(app);
+    },
+    async drain() {
+      await sleep(settings.DRAIN_SECONDS * SECOND);
+      await app.get(Traffic).drain();
+    },
+  });
 }
 
 async function listen(app: INestApplication, { settings }: Resources): Promise<void> {
   const { HOST, PORT, PUBLIC_URL } = settings;
-  await app.init();
   try {
     await app.listen(PORT, HOST);
   } catch (error) {
@@ -73,19 +88,4 @@ async function listen(app: INestApplication, { settings }: Resources): Promise<v
     );
   }
   new Logger('Api').log(`Listening at ${PUBLIC_URL}`);
-}
-
-async function runUntilStopped(
-  app: INestApplicationContext,
-  start: () => Promise<void> | void,
-): Promise<void> {
-  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-  // npm passes on the signal that the terminal has already sent, and the second must not kill.
-  process.on('SIGINT', () => undefined);
-  try {
-    await start();
-    await stopped;
-  } finally {
-    await app.close();
-  }
 }

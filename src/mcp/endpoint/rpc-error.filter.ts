@@ -2,6 +2,7 @@ import { Catch } from '@nestjs/common';
 import type { ArgumentsHost, ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Settings } from '../../platform/config/settings.js';
+import { Unavailable } from '../../platform/errors.js';
 import type { AppError } from '../../platform/errors.js';
 import { httpStatusOf } from '../../platform/http/http-status.js';
 import { toAppError } from '../../platform/unexpected-error.js';
@@ -29,7 +30,7 @@ export class RpcErrorFilter implements ExceptionFilter {
       reply.header('www-authenticate', this.challenge(request, status));
     }
     if (status === 405) reply.header('allow', 'POST');
-    if (error.code === 'rate_limited')
+    if (error.details.retry_after_seconds)
       reply.header('retry-after', error.details.retry_after_seconds);
     const { code, message, data } = new RpcError(error, eraOf(request));
     const id = request.mcp?.message?.id ?? null;
@@ -46,7 +47,7 @@ export class RpcErrorFilter implements ExceptionFilter {
 }
 
 function statusOf(error: AppError): number {
-  if (error.code === 'rate_limited') return 200;
+  if (error.code === 'rate_limited' && !(error instanceof Unavailable)) return 200;
   return (
     (error instanceof ProtocolViolation ? error.wire.status : undefined) ?? httpStatusOf(error)
   );

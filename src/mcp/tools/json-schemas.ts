@@ -1,7 +1,6 @@
 import { z } from 'zod/v3';
 import { zodToJsonSchema } from 'zod-to-json-schema';
 import type { JsonSchema7Type } from 'zod-to-json-schema';
-import { ERROR_CODES } from '../../platform/errors.js';
 import { extraKeywords } from '../argument-schemas.js';
 
 export interface JsonSchema {
@@ -37,7 +36,7 @@ function withOneType(schema: JsonSchema7Type): JsonSchema7Type {
 }
 
 const toolError = z.object({
-  code: z.enum(ERROR_CODES),
+  code: z.string(),
   error_code: z.string(),
   message: z.string(),
 });

@@ -7,6 +7,7 @@ import { LessThan } from 'typeorm';
 import { Clock, MINUTE, SECOND } from '../../platform/clock.js';
 import { Database } from '../../platform/database/database.js';
 import { Chore } from '../../platform/queue/chore.decorator.js';
+import { addJob } from '../../platform/queue/jobs.js';
 import { logQueueError } from '../../platform/queue/logging-processor.js';
 import { Image } from './image.entity.js';
 
@@ -33,17 +34,13 @@ export class ImageQueueService implements OnModuleDestroy {
 
   /** Call it after the commit. It adds nothing while the image already has a job. */
   async add(imageId: string): Promise<void> {
-    await this.queue.add(
-      'render',
-      { imageId },
-      {
-        deduplication: { id: imageId },
-        attempts: MOST_ATTEMPTS,
-        backoff: { type: 'exponential', delay: SECOND },
-        removeOnComplete: true,
-        removeOnFail: 100,
-      },
-    );
+    const options = {
+      deduplication: { id: imageId },
+      attempts: MOST_ATTEMPTS,
+      backoff: { type: 'exponential', delay: SECOND },
+    };
+    // The image is stored, so its sender has nothing to repeat: `addLostJobs` sees to it.
+    await addJob(this.queue, 'render', { imageId }, options).catch(logQueueError);
   }
 
   /** Settles when any job completes, and after half a second in case its event was missed. */

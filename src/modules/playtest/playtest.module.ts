@@ -14,6 +14,6 @@ const queue = BullModule.registerQueue({ name: PLAYTESTS_QUEUE });
 @Module({
   imports: [queue, GameSdkModule, GamesModule, LeaderboardsModule, StoreModule, VersionsModule],
   providers: [PlaytestsService, PlaytestTools, SetupsService],
-  exports: [queue, SetupsService],
+  exports: [queue, PlaytestsService, SetupsService],
 })
 export class PlaytestModule {}

@@ -9,6 +9,8 @@ import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
 import { AppError } from '../../platform/errors.js';
 import { Chore } from '../../platform/queue/chore.decorator.js';
+import { addJob } from '../../platform/queue/jobs.js';
+import { logQueueError } from '../../platform/queue/logging-processor.js';
 import { ActionLimits } from '../../platform/rate-limits/action-limits.js';
 import { ValidHtmlService } from '../game-sdk/valid-html.service.js';
 import { OwnershipService } from '../games/ownership.service.js';
@@ -21,7 +23,6 @@ import type { PlaytestOutcome, PlaytestTask } from './playtest-report.js';
 import { PlaytestWorker } from './playtest-worker.entity.js';
 import { Playtest } from './playtest.entity.js';
 import { SetupsService } from './setups.service.js';
-import { logQueueError } from '../../platform/queue/logging-processor.js';
 
 export const PLAYTESTS_QUEUE = 'playtests';
 
@@ -72,6 +73,12 @@ export class PlaytestsService {
     return { ...outcome, versionId };
   }
 
+  anyWorkerHasChromium(): Promise<boolean> {
+    return this.database
+      .repository(PlaytestWorker)
+      .existsBy({ expiresAt: MoreThan(this.clock.now()) });
+  }
+
   @Chore()
   async forgetAbandoned(): Promise<void> {
     const lapsed = { expiresAt: LessThanOrEqual(this.clock.now()) };
@@ -111,14 +118,14 @@ export class PlaytestsService {
   }
 
   private async assertWorkerIsFree(): Promise<void> {
-    const current = { expiresAt: MoreThan(this.clock.now()) };
-    if (!(await this.database.repository(PlaytestWorker).existsBy(current))) {
+    if (!(await this.anyWorkerHasChromium())) {
       throw new AppError(
         'validation_error',
         "No worker on this server has Chromium, so it runs no playtests. Open the Game's testUrl in a browser instead. To enable them, the operator installs Chromium where `miradock worker` or `serve` runs, sets CHROMIUM_PATH if it is not on the PATH, and restarts it.",
       );
     }
-    if ((await this.playtests.countBy(current)) >= this.settings.LIMIT_PLAYTEST_QUEUE) throw busy();
+    const waiting = await this.playtests.countBy({ expiresAt: MoreThan(this.clock.now()) });
+    if (waiting >= this.settings.LIMIT_PLAYTEST_QUEUE) throw busy();
   }
 
   private async outcomeOf(task: PlaytestTask, html: Buffer): Promise<PlaytestOutcome> {
@@ -131,11 +138,7 @@ export class PlaytestsService {
       expiresAt: this.clock.fromNow(patience),
     });
     try {
-      await this.queue.add(
-        'playtest',
-        { playtestId: id },
-        { removeOnComplete: true, removeOnFail: 100 },
-      );
+      await addJob(this.queue, 'playtest', { playtestId: id });
       for (const timeout = AbortSignal.timeout(patience); !timeout.aborted; await sleep(POLL)) {
         const row = await this.playtests.findOne({
           where: { id },

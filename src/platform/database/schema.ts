@@ -1,20 +1,31 @@
 import { runMigrations } from 'bullmq';
 import type { PoolClient } from 'pg';
 import { MigrationExecutor } from 'typeorm';
-import type { DataSource } from 'typeorm';
+import type { DataSource, QueryRunner } from 'typeorm';
 import { StartupError } from '../errors.js';
+import { NO_TIMEOUTS } from './pool-options.js';
 
 /** Brings our tables and the queue's up to date. Returns the names of our migrations that ran. */
-export async function migrate(dataSource: DataSource): Promise<string[]> {
+export function migrate(dataSource: DataSource): Promise<string[]> {
+  return changingSchema(dataSource, async (executor) =>
+    (await executor.executePendingMigrations()).map((migration) => migration.name),
+  );
+}
+
+/** Runs `change` in one transaction, while no other process changes the schema. */
+export async function changingSchema<Result>(
+  dataSource: DataSource,
+  change: (executor: MigrationExecutor, runner: QueryRunner) => Promise<Result>,
+): Promise<Result> {
   const runner = dataSource.createQueryRunner();
   try {
     await runMigrations((await runner.connect()) as PoolClient);
-    const applied = await runner.manager.transaction(async () => {
+    return await runner.manager.transaction(async () => {
+      await runner.query(NO_TIMEOUTS);
       // Processes that start together take turns; the later ones find nothing left to do.
       await runner.query(`SELECT pg_advisory_xact_lock(hashtext('miradock migrations'))`);
-      return new MigrationExecutor(dataSource, runner).executePendingMigrations();
+      return change(new MigrationExecutor(dataSource, runner), runner);
     });
-    return applied.map((migration) => migration.name);
   } finally {
     await runner.release();
   }

@@ -1,8 +1,10 @@
 import { parse as parseForm } from 'node:querystring';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import getRawBody from 'raw-body';
+import type { Settings } from '../config/settings.js';
 import { AppError } from '../errors.js';
 import { formatBytes } from '../text.js';
+import { BodyBudget } from './body-budget.js';
 import { parseMultipart } from './multipart.js';
 
 // The validation pipe recurses, and is quadratic in an object's names. No route takes nearly this much.
@@ -15,6 +17,10 @@ declare module 'fastify' {
     /** The route calls `readBody` itself, once its guards know who is sending. */
     readsOwnBody?: boolean;
   }
+
+  interface FastifyInstance {
+    budgetFor(limit: number): BodyBudget;
+  }
 }
 
 export class BodyTooLarge extends AppError {
@@ -25,12 +31,15 @@ export class BodyTooLarge extends AppError {
   }
 }
 
-export async function readBody({ raw, headers }: FastifyRequest, limit: number): Promise<Buffer> {
+export async function readBody(request: FastifyRequest, limit: number): Promise<Buffer> {
+  const length = request.headers['content-length'];
+  const body = request.server.budgetFor(limit).admit(request, Number(length ?? limit));
   try {
-    return await getRawBody(raw, { limit, length: headers['content-length'] });
+    return await getRawBody(body, { limit, length });
   } catch (error) {
     // Discard the rest, or a client that is still sending never gets to read the refusal.
-    raw.resume();
+    request.raw.unpipe().resume();
+    if (error instanceof AppError) throw error;
     if ((error as getRawBody.RawBodyError).type === 'entity.too.large')
       throw new BodyTooLarge(limit);
     throw new AppError('bad_request', 'The request body was cut off. Send it again.');
@@ -72,7 +81,11 @@ function assertPlain(value: unknown, depth: number, room: { values: number }): v
 }
 
 /** Replaces Fastify's parsers, which would read every body before any guard has run. */
-export function parseBodies(fastify: FastifyInstance, limit: number): void {
+export function parseBodies(fastify: FastifyInstance, settings: Settings): void {
+  const { LIMIT_REQUEST_BYTES: limit, LIMIT_BODY_BYTES_IN_FLIGHT: room } = settings;
+  // Apart, so that strangers, who have only the small limit, cannot hold up a Creator's upload.
+  const [small, large] = [new BodyBudget(room), new BodyBudget(room)];
+  fastify.decorate('budgetFor', (wanted: number) => (wanted > limit ? large : small));
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', async (request: FastifyRequest) =>
     request.routeOptions.config.readsOwnBody ? undefined : readParsedBody(request, limit),

@@ -1,15 +1,19 @@
 import { InjectQueue, Processor } from '@nestjs/bullmq';
-import type { OnApplicationBootstrap } from '@nestjs/common';
+import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import { Queue } from 'bullmq';
-import { MINUTE } from '../clock.js';
+import { MINUTE, SECOND } from '../clock.js';
 import { DecoratedMethods } from '../decorated-methods.js';
+import { repeat } from '../repeat.js';
 import { CHORE } from './chore.decorator.js';
+import { promptly, RETENTION } from './jobs.js';
 import { LoggingProcessor, logQueueError } from './logging-processor.js';
 
 export const CHORES_QUEUE = 'chores';
 
 @Processor(CHORES_QUEUE)
-export class ChoresProcessor extends LoggingProcessor implements OnApplicationBootstrap {
+export class ChoresProcessor extends LoggingProcessor implements OnApplicationBootstrap, OnModuleDestroy {
+  private stop: (() => Promise<void>) | undefined;
+
   constructor(
     @InjectQueue(CHORES_QUEUE) private readonly queue: Queue,
     private readonly methods: DecoratedMethods,
@@ -19,14 +23,18 @@ export class ChoresProcessor extends LoggingProcessor implements OnApplicationBo
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    await this.queue.upsertJobScheduler(
-      'all',
-      { every: 5 * MINUTE },
-      { opts: { removeOnComplete: true, removeOnFail: 20 } },
-    );
+    await this.schedule();
+    // Redis can lose the schedule, and with it the chores that bring back every other lost job.
+    this.stop = repeat('Chores', 20 * SECOND, async () => {
+      if (!(await promptly(this.queue.getJobScheduler('all')))) await this.schedule();
+    });
   }
 
-  async process(): Promise<void> {
+  async onModuleDestroy(): Promise<void> {
+    await this.stop?.();
+  }
+
+  protected async handle(): Promise<void> {
     const failed: string[] = [];
     for (const chore of this.methods.find(CHORE)) {
       try {
@@ -37,5 +45,9 @@ export class ChoresProcessor extends LoggingProcessor implements OnApplicationBo
       }
     }
     if (failed.length > 0) throw new Error(`Failed chores: ${failed.join(', ')}`);
+  }
+
+  private async schedule(): Promise<void> {
+    await this.queue.upsertJobScheduler('all', { every: 5 * MINUTE }, { opts: RETENTION });
   }
 }

@@ -1,22 +1,36 @@
 import { OnWorkerEvent, WorkerHost } from '@nestjs/bullmq';
 import { Logger } from '@nestjs/common';
 import type { Job } from 'bullmq';
+import { isOutage } from '../database/is-outage.js';
+import { withRequestId } from '../request-id.js';
 
 const logger = new Logger('Queue');
 
 export function logQueueError(error: Error): void {
-  logger.error(error.message, error.stack);
+  const { message, stack } = error;
+  if (isOutage(error)) logger.warn(`The queue's store did not answer: ${message}`);
+  else logger.error(message, stack);
 }
 
-/** The base of every processor. BullMQ reports failures only to those who listen. */
-export abstract class LoggingProcessor extends WorkerHost {
+/** The base of every processor. It logs each job under the id of the request that added it. */
+export abstract class LoggingProcessor<Data extends object = object> extends WorkerHost {
+  protected abstract handle(data: Data): Promise<void>;
+
+  process({ id, queueName, data }: Job<Data & { requestId?: string }>): Promise<void> {
+    return withRequestId(data.requestId, async () => {
+      const startedAt = performance.now();
+      try {
+        await this.handle(data);
+        logger.log(`Job ${id} of ${queueName} done in ${Math.round(performance.now() - startedAt)} ms`);
+      } catch (error) {
+        logger.error(`Job ${id} of ${queueName} failed`, (error as Error).stack);
+        throw error;
+      }
+    });
+  }
+
   @OnWorkerEvent('error')
   logError(error: Error): void {
     logQueueError(error);
-  }
-
-  @OnWorkerEvent('failed')
-  logFailure(job: Job | undefined, error: Error): void {
-    logger.error(`Job ${job?.id} of ${job?.queueName} failed`, error.stack);
   }
 }

@@ -2,16 +2,9 @@ import { Injectable } from '@nestjs/common';
 import type { ThrottlerStorage } from '@nestjs/throttler';
 import { Batcher } from '../batcher.js';
 import { Clock } from '../clock.js';
-import { Database } from '../database/database.js';
-import { Chore } from '../queue/chore.decorator.js';
-
-export interface Allowance {
-  key: string;
-  limit: number;
-  windowMs: number;
-  /** Makes it a bucket that holds `limit + burst`. Without it, the window rolls. */
-  burst?: number;
-}
+import type { Allowance, Claim, Grant } from './allowance.js';
+import { PostgresAllowances } from './postgres-allowances.js';
+import { RedisAllowances } from './redis-allowances.js';
 
 export interface Refusal {
   /** Which of the allowances has run out. */
@@ -19,19 +12,14 @@ export interface Refusal {
   resetAt: Date;
 }
 
-interface Outcome {
-  granted: number;
-  refused_index: number;
-  reset_at_ms: number;
-}
-
-/** Counts in PostgreSQL, so that every process sees the same figures. */
+/** Counts where every process sees the same figures: in Redis while there is one, else PostgreSQL. */
 @Injectable()
 export class RateLimitStorage implements ThrottlerStorage {
   private readonly takers = new Batcher((requests: Allowance[][]) => this.takeEach(requests));
 
   constructor(
-    private readonly database: Database,
+    private readonly postgres: PostgresAllowances,
+    private readonly redis: RedisAllowances,
     private readonly clock: Clock,
   ) {}
 
@@ -56,34 +44,20 @@ export class RateLimitStorage implements ThrottlerStorage {
     };
   }
 
-  @Chore()
-  async forgetExpired(): Promise<void> {
-    const now = [this.clock.now().getTime()];
-    await this.database.query('DELETE FROM allowance_uses WHERE expires_ms <= $1', now);
-    // A row that a request has locked is about to be renewed, and waiting for it could deadlock.
-    await this.database.query(
-      `DELETE FROM allowances WHERE key IN
-         (SELECT key FROM allowances WHERE expires_ms <= $1 FOR UPDATE SKIP LOCKED)`,
-      now,
-    );
-  }
-
   /** Requests for the same allowances are asked for together, and granted in order. */
   private async takeEach(requests: Allowance[][]): Promise<(Refusal | null)[]> {
-    const claims = new Map<string, { index: number; allowances: Allowance[]; wanted: number }>();
+    const claims = new Map<string, Claim & { index: number }>();
     const places = requests.map((allowances) => {
       const id = allowances.map(({ key }) => key).join();
       const claim = claims.get(id) ?? { index: claims.size, allowances, wanted: 0 };
       claims.set(id, claim);
       return { index: claim.index, place: claim.wanted++ };
     });
-    const outcomes = await this.database.query<Outcome>('SELECT * FROM take_allowances($1, $2)', [
-      JSON.stringify([...claims.values()]),
-      this.clock.now().getTime(),
-    ]);
+    const all = [...claims.values()];
+    const grants = (await this.redis.take(all)) ?? (await this.postgres.take(all));
     return places.map(({ index, place }) => {
-      const { granted, refused_index, reset_at_ms } = outcomes[index] as Outcome;
-      return place < granted ? null : { index: refused_index, resetAt: new Date(reset_at_ms) };
+      const { granted, refusedIndex, resetAtMs } = grants[index] as Grant;
+      return place < granted ? null : { index: refusedIndex, resetAt: new Date(resetAtMs) };
     });
   }
 }

@@ -8,8 +8,8 @@ import { Settings } from '../config/settings.js';
 import type { AppError } from '../errors.js';
 import { requestOf } from '../http/request-of.js';
 import { hashSecret } from '../secrets.js';
+import type { Allowance } from './allowance.js';
 import { RateLimitStorage } from './rate-limit-storage.js';
-import type { Allowance } from './rate-limit-storage.js';
 import { rateLimited, WINDOW_MS } from './rate-limited.js';
 import type { RequestLimit } from './request-limit.js';
 

@@ -18,7 +18,7 @@ export class HttpErrorFilter implements ExceptionFilter {
     const { code, message, details } = error;
     const status = httpStatusOf(error);
     const next = request.method === 'GET' ? request.url : undefined;
-    if (code === 'rate_limited') reply.header('retry-after', details.retry_after_seconds);
+    if (details.retry_after_seconds) reply.header('retry-after', details.retry_after_seconds);
     if (!request.headers.accept?.includes('text/html')) {
       void reply.status(status).send({ code, message, ...details });
     } else if (code === 'unauthorized') {

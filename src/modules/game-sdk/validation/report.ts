@@ -1,8 +1,8 @@
 import { z } from 'zod/v3';
 
 const finding = z.object({
-  code: z.string().describe('A stable name for this kind of problem'),
-  message: z.string().describe('What is wrong, and how to fix it'),
+  code: z.string(),
+  message: z.string(),
   line: z.number().int().optional().describe('The line of the submitted file, counted from 1'),
 });
 

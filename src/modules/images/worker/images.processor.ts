@@ -1,5 +1,4 @@
 import { Processor } from '@nestjs/bullmq';
-import type { Job } from 'bullmq';
 import { Clock, SECOND } from '../../../platform/clock.js';
 import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
@@ -22,7 +21,7 @@ const ORIGINAL = `
   stalledInterval: 5 * SECOND,
   maxStalledCount: MOST_ATTEMPTS,
 })
-export class ImagesProcessor extends LoggingProcessor {
+export class ImagesProcessor extends LoggingProcessor<ImageJob> {
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
@@ -32,17 +31,21 @@ export class ImagesProcessor extends LoggingProcessor {
   }
 
   /** Every step asks for an image that still waits, so a job can run twice, even at once. */
-  async process({ data }: Job<ImageJob>): Promise<void> {
+  protected async handle({ imageId }: ImageJob): Promise<void> {
     const images = this.database.repository(Image);
-    const where = { id: data.imageId, state: 'waiting' } as const;
+    const where = { id: imageId, state: 'waiting' } as const;
     await images.increment(where, 'attempts', 1);
-    const pieces = await this.database.query<{ attempts: number; piece: Buffer }>(ORIGINAL, [
-      data.imageId,
-    ]);
-    if (!pieces[0]) return;
-    const original = Buffer.concat(pieces.map(({ piece }) => piece));
-    const outcome = await this.outcomeOf(original, pieces[0].attempts);
-    await images.update(where, { ...outcome, original: null, updatedAt: this.clock.now() });
+    try {
+      const pieces = await this.database.query<{ attempts: number; piece: Buffer }>(ORIGINAL, [imageId]);
+      if (!pieces[0]) return;
+      const original = Buffer.concat(pieces.map(({ piece }) => piece));
+      const outcome = await this.outcomeOf(original, pieces[0].attempts);
+      await images.update(where, { ...outcome, original: null, updatedAt: this.clock.now() });
+    } catch (error) {
+      // Only an attempt that ends its worker counts against the image. This one can be retried.
+      await images.decrement(where, 'attempts', 1);
+      throw error;
+    }
   }
 
   private async outcomeOf(original: Buffer, attempts: number): Promise<Partial<Image>> {

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Queue } from 'bullmq';
 import { Database } from '../../../platform/database/database.js';
 import { Chore } from '../../../platform/queue/chore.decorator.js';
+import { addJob } from '../../../platform/queue/jobs.js';
 import { GamesService } from '../../games/games.service.js';
 import { ImageQueueService } from '../../images/image-queue.service.js';
 import { IMAGE_SIZES } from '../../images/image.entity.js';
@@ -10,7 +11,7 @@ import { ImagesService } from '../../images/images.service.js';
 import { VersionsService } from '../../versions/versions.service.js';
 import { CoverAttempt } from '../cover-attempt.entity.js';
 import type { Step } from '../playtest-arguments.js';
-import { PLAYTESTS_QUEUE } from '../playtests.service.js';
+import { PLAYTESTS_QUEUE, PlaytestsService } from '../playtests.service.js';
 import type { PlaytestJob } from '../playtests.service.js';
 import { SetupsService } from '../setups.service.js';
 import { BrowsersService } from './browsers.service.js';
@@ -43,6 +44,7 @@ export class CoversService {
     private readonly versions: VersionsService,
     private readonly images: ImagesService,
     private readonly imageQueue: ImageQueueService,
+    private readonly playtests: PlaytestsService,
     private readonly setups: SetupsService,
     private readonly browsers: BrowsersService,
   ) {}
@@ -54,7 +56,7 @@ export class CoversService {
 
   @Chore()
   async queueOthers(): Promise<void> {
-    if (this.browsers.executablePath)
+    if (await this.playtests.anyWorkerHasChromium())
       await this.queueAmong(`SELECT * FROM games WHERE status = 'published'`);
   }
 
@@ -90,12 +92,7 @@ export class CoversService {
       coverless(games),
     )) {
       // Any priority comes after the jobs with none, for which a caller is waiting.
-      await this.queue.add('cover', job, {
-        priority: 1,
-        deduplication: { id: job.versionId },
-        removeOnComplete: true,
-        removeOnFail: 100,
-      });
+      await addJob(this.queue, 'cover', job, { priority: 1, deduplication: { id: job.versionId } });
     }
   }
 }

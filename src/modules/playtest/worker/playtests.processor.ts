@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { Processor } from '@nestjs/bullmq';
 import { Logger } from '@nestjs/common';
 import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
-import type { Job } from 'bullmq';
 import { IsNull } from 'typeorm';
 import { Clock, SECOND } from '../../../platform/clock.js';
 import { Settings } from '../../../platform/config/settings.js';
@@ -22,7 +21,7 @@ const BEAT = 5 * SECOND;
 /** Takes jobs only on a worker that has Chromium, and says so where the API can see it. */
 @Processor(PLAYTESTS_QUEUE, { autorun: false })
 export class PlaytestsProcessor
-  extends LoggingProcessor
+  extends LoggingProcessor<PlaytestJob>
   implements OnApplicationBootstrap, OnModuleDestroy
 {
   private readonly id = randomUUID();
@@ -63,7 +62,7 @@ export class PlaytestsProcessor
     await this.worker.close();
   }
 
-  async process({ data }: Job<PlaytestJob>): Promise<void> {
+  protected async handle(data: PlaytestJob): Promise<void> {
     if ('coverOf' in data) return this.covers.take(data.coverOf, data.versionId);
     const playtests = this.database.repository(Playtest);
     const row = await playtests.findOneBy({ id: data.playtestId, outcome: IsNull() });

@@ -1,0 +1,81 @@
+import { Injectable, Logger } from '@nestjs/common';
+import type { OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { SECOND } from '../clock.js';
+import { Settings } from '../config/settings.js';
+import { overloaded, Unavailable } from '../errors.js';
+import { Metrics } from '../metrics.js';
+import { withRequestId } from '../request-id.js';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Settles once the answer is sent, or the caller has gone. */
+    answered: Promise<void>;
+  }
+}
+
+/** A busy process is not a dead one, and must not be restarted as one. */
+const NEVER_REFUSED = ['/healthz', '/readyz'];
+
+/** Every HTTP request passes here: to get its id, to be counted and timed, and to be waited for. */
+@Injectable()
+export class Traffic implements OnModuleInit {
+  private readonly logger = new Logger('Http');
+  private readonly inFlight = new Set<Promise<void>>();
+  private isDraining = false;
+
+  constructor(
+    private readonly host: HttpAdapterHost,
+    private readonly settings: Settings,
+    private readonly metrics: Metrics,
+  ) {}
+
+  onModuleInit(): void {
+    this.fastify.addHook('onRequest', (request, reply, next) => {
+      const isFull = this.inFlight.size >= this.settings.LIMIT_REQUESTS_IN_FLIGHT;
+      const isRefused = isFull && !NEVER_REFUSED.includes(request.routeOptions.url ?? '');
+      withRequestId(request.id, () => {
+        this.follow(request, reply);
+        next(isRefused ? overloaded() : undefined);
+      });
+    });
+  }
+
+  /** Takes no new connection, and settles when every request has its answer. */
+  async drain(): Promise<void> {
+    this.isDraining = true;
+    this.fastify.server.close();
+    while (this.inFlight.size > 0) await Promise.all(this.inFlight);
+    this.fastify.server.closeAllConnections();
+  }
+
+  private follow(request: FastifyRequest, reply: FastifyReply): void {
+    const { LIMIT_REQUEST_SECONDS: seconds } = this.settings;
+    const { id, method, routeOptions } = request;
+    // The route's pattern, as an address can hold a secret.
+    const route = routeOptions.url ?? 'unknown';
+    const stopTimer = this.metrics.requests.startTimer({ method, route });
+    reply.raw.setHeader('x-request-id', id);
+    if (this.isDraining) reply.raw.setHeader('connection', 'close');
+
+    // Fastify's handlerTimeout stops counting once a body has been read.
+    const deadline = setTimeout(() => {
+      const cause = `The request took over ${seconds} s, and may yet take effect.`;
+      if (!reply.sent && !reply.raw.headersSent) void reply.send(new Unavailable('internal', cause));
+    }, seconds * SECOND);
+
+    const answered = new Promise((resolve) => reply.raw.once('close', resolve)).then(() => {
+      clearTimeout(deadline);
+      this.inFlight.delete(answered);
+      const status = reply.raw.writableEnded ? reply.statusCode : 'abandoned';
+      const ms = Math.round(stopTimer({ status }) * SECOND);
+      this.logger.debug(`${method} ${route} ${status} in ${ms} ms`);
+    });
+    this.inFlight.add((request.answered = answered));
+  }
+
+  private get fastify() {
+    return this.host.httpAdapter.getInstance<FastifyInstance>();
+  }
+}

@@ -1,0 +1,37 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { JobsOptions, Queue } from 'bullmq';
+import { DAY, SECOND } from '../clock.js';
+import { Unavailable } from '../errors.js';
+import { currentRequestId } from '../request-id.js';
+
+const PATIENCE = 5 * SECOND;
+
+/** A finished job goes at once. The latest failures stay a while, to be seen and retried. */
+export const RETENTION: JobsOptions = {
+  removeOnComplete: true,
+  removeOnFail: { count: 1000, age: (14 * DAY) / SECOND },
+};
+
+/** BullMQ waits for a Redis that is away, and a caller cannot. */
+export async function promptly<Result>(call: Promise<Result>): Promise<Result> {
+  const done = new AbortController();
+  const tooLate = sleep(PATIENCE, null, { signal: done.signal }).then(() => {
+    throw new Unavailable('internal', 'The job queue did not answer.');
+  });
+  try {
+    return await Promise.race([call, tooLate]);
+  } finally {
+    done.abort();
+  }
+}
+
+/** The worker logs the job under the id of the request that is adding it. Never call it inside a transaction. */
+export async function addJob<Data extends object>(
+  queue: Queue<Data>,
+  name: string,
+  data: Data,
+  options: JobsOptions = {},
+): Promise<void> {
+  const traced = { ...data, requestId: currentRequestId() };
+  await promptly((queue as Queue).add(name, traced, { ...RETENTION, ...options }));
+}
