@@ -2,8 +2,7 @@ import { fileURLToPath } from 'node:url';
 import pg from 'pg';
 import { createDatabase } from '../support/databases.js';
 import { command, freePort, RAISED_LIMITS, spawnNode, startRole } from '../support/processes.js';
-import { postRpc, toolCall } from '../support/rpc.js';
-import { createVisitor } from '../support/visitor.js';
+import { signUp } from '../support/sign-up.js';
 import { SIZES } from './measure.js';
 
 /** Runs `bench` against the built product, as separate processes on a database of their own. */
@@ -37,18 +36,6 @@ export const atTwoSizes = (seed, bench, sizes = SIZES) =>
       bench([await seed(large, sizes[0]), await seed(small, sizes[1])]),
     ),
   );
-
-async function signUp(url, username) {
-  const visitor = createVisitor(url);
-  await visitor.post('/signup', { username, password: 'a long password' });
-  const [token] = /miradock_mcp_\w+/.exec((await visitor.post('/app/mcp', { kind: 'write' })).text);
-  async function call(name, args) {
-    const { body, text } = await postRpc(`${url}/mcp`, token, toolCall(name, args));
-    if (!body.result || body.result.isError) throw new Error(`${name} failed: ${text}`);
-    return body.result.structuredContent;
-  }
-  return { visitor, token, call };
-}
 
 export async function withSdkExample(bench) {
   const PORT = String(await freePort());

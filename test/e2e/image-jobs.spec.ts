@@ -6,7 +6,7 @@ import { MINUTE } from '../../src/platform/clock.js';
 import { Database } from '../../src/platform/database/database.js';
 import { asUpload, colourAt, plain } from '../support/pictures.js';
 import { openPlay } from '../support/players.js';
-import { startRole } from '../support/processes.js';
+import { command, startRole } from '../support/processes.js';
 import { useProduct } from '../support/product.js';
 import { createVisitor } from '../support/visitor.js';
 import { until } from '../support/waiting.js';
@@ -84,15 +84,21 @@ test('an image whose job was never added gets one, once', async () => {
   expect(await colourAt(await until(imageUrl))).toBe('cyan');
 });
 
-test('a job that fails is tried again', async () => {
-  await product.sql(
-    `ALTER TABLE images ADD CONSTRAINT flaky CHECK (state = 'waiting' OR attempts > 1)`,
-  );
-  await product.app.get(ImageQueueService).add(await store('yellow'));
+test('a job that fails is tried again, and can then be seen and retried', async () => {
+  await product.sql(`ALTER TABLE images ADD CONSTRAINT flaky CHECK (state = 'waiting')`);
+  const queue = product.app.get(getQueueToken(IMAGES_QUEUE));
+  const { id } = await queue.add('render', { imageId: await store('yellow') }, { attempts: 2 });
   const worker = await startWorker();
-  expect(await colourAt(await until(imageUrl))).toBe('yellow');
-  expect(worker.output.stderr).toContain('flaky');
+  await until(() => queue.getFailedCount());
+  expect(worker.output.stderr.match(/of images failed/g)).toHaveLength(2);
+  expect(await product.sql('SELECT attempts FROM images')).toEqual([{ attempts: 0 }]);
+  expect(await command(['jobs', 'failed'], product.databaseEnv)).toMatch(
+    new RegExp(`^images/${id}\\t.*imageId.*flaky`),
+  );
+
   await product.sql('ALTER TABLE images DROP CONSTRAINT flaky');
+  await command(['jobs', 'retry', `images/${id}`], product.databaseEnv);
+  expect(await colourAt(await until(imageUrl))).toBe('yellow');
 });
 
 test('an image that has ended five workers is given up', async () => {

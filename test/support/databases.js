@@ -13,10 +13,10 @@ export const onRealPostgres = Boolean(serverUrl);
  * A database of its own: on the TEST_DATABASE_URL server if there is one, else embedded.
  * `env` points the product at it. Without a template it is empty.
  */
-export async function createDatabase(template) {
+export async function createDatabase(template, { embedded = !serverUrl } = {}) {
   const dataDir = await mkdtemp(join(tmpdir(), 'miradock-test-'));
   const removeFolder = () => rm(dataDir, { recursive: true, force: true });
-  if (!serverUrl) {
+  if (embedded) {
     if (template) await cp(template, dataDir, { recursive: true });
     return { id: dataDir, env: { DATA_DIR: dataDir }, drop: removeFolder };
   }
@@ -37,7 +37,7 @@ export async function createMigratedDatabase() {
   if (!process.env.TEST_REDIS) return database;
   const redis = await startRedis();
   const env = { ...database.env, REDIS_URL: redis.url };
-  return { ...database, env, drop: () => Promise.all([database.drop(), redis.stop()]) };
+  return { ...database, env, redis, drop: () => Promise.all([database.drop(), redis.stop()]) };
 }
 
 async function onServer(sql) {

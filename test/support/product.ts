@@ -41,8 +41,8 @@ class TestClock extends Clock {
  * The real API on a loopback port, with a database of its own. Limits are raised unless `env`
  * names them (an empty value gives the default). `modules` adds to the API's.
  */
-export async function startProduct(env = {}, modules = []) {
-  const database = await createMigratedDatabase();
+export async function startProduct(env = {}, modules = [], database = undefined) {
+  database ??= await createMigratedDatabase();
   const port = await freePort();
   const settings = loadSettings({
     ...RAISED_LIMITS,
@@ -95,6 +95,8 @@ export async function startProduct(env = {}, modules = []) {
     clock,
     settings,
     dataSource,
+    databaseUrl,
+    redis: database.redis,
     /** Points a spawned command at the same database. */
     databaseEnv: database.env,
     logger,

@@ -9,10 +9,11 @@ export async function startProxy(headers = {}) {
   let turn = 0;
   const server = createServer((request, response) => {
     const target = targets[turn++ % targets.length];
+    if (!target) return response.writeHead(503).end();
     const options = { method: request.method, headers: { ...request.headers, ...headers } };
     const upstream = forward(target + request.url, { ...options, agent: false }, (answer) => {
       response.writeHead(answer.statusCode, answer.headers);
-      answer.pipe(response);
+      pipeline(answer, response, () => undefined);
     });
     upstream.on('error', () => response.destroy());
     request.pipe(upstream);

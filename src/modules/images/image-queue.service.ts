@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import type { OnModuleDestroy } from '@nestjs/common';
 import { Queue, QueueEvents } from 'bullmq';
 import { LessThan } from 'typeorm';
-import { Clock, MINUTE, SECOND } from '../../platform/clock.js';
+import { Clock, SECOND } from '../../platform/clock.js';
 import { Database } from '../../platform/database/database.js';
 import { Chore } from '../../platform/queue/chore.decorator.js';
 import { addJob } from '../../platform/queue/jobs.js';
@@ -56,12 +56,12 @@ export class ImageQueueService implements OnModuleDestroy {
     await this.events?.close();
   }
 
-  /** For a process that died between storing an image and adding its job. */
+  /** For an image whose job was never added, was lost with Redis's data, or has failed. */
   @Chore()
   async addLostJobs(): Promise<void> {
     const waiting = await this.database
       .repository(Image)
-      .findBy({ state: 'waiting', updatedAt: LessThan(this.clock.fromNow(-MINUTE)) });
+      .findBy({ state: 'waiting', updatedAt: LessThan(this.clock.fromNow(-5 * SECOND)) });
     for (const { id } of waiting) await this.add(id);
   }
 }

@@ -9,12 +9,15 @@ import { overloaded } from '../errors.js';
 const FREE_BYTES = 64 * 1024;
 const LONGEST_WAIT = 5 * SECOND;
 
+/** The semaphore's work grows with its size, so it does not count single bytes. */
+const unitsOf = (bytes: number) => Math.ceil(bytes / FREE_BYTES);
+
 /** Bounds the memory that request bodies take. One that finds no room waits unread, and briefly. */
 export class BodyBudget {
   private readonly room;
 
   constructor(private readonly bytes: number) {
-    this.room = withTimeout(new Semaphore(bytes), LONGEST_WAIT, overloaded());
+    this.room = withTimeout(new Semaphore(unitsOf(bytes)), LONGEST_WAIT, overloaded());
   }
 
   /** The body, which flows once there is room for `size`. The room is held until the answer. */
@@ -37,7 +40,7 @@ export class BodyBudget {
   }
 
   private async reserve(size: number, answered: Promise<unknown>): Promise<void> {
-    const [, release] = await this.room.acquire(Math.min(size, this.bytes));
+    const [, release] = await this.room.acquire(unitsOf(Math.min(size, this.bytes)));
     void answered.then(release);
   }
 }

@@ -1,0 +1,57 @@
+// Breaks a small site under load, and then looks for every write that it acknowledged.
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import * as aftermath from './aftermath.js';
+import { startCluster } from './cluster.js';
+import { faultsFor } from './faults.js';
+import { startLoad } from './load.js';
+
+const flag = { type: 'boolean' };
+const { short, redis: withRedis } = parseArgs({ options: { short: flag, redis: flag } }).values;
+const [rounds, calmMs] = short ? [1, 0] : [3, 3000];
+const cleanUps = [];
+let cluster;
+
+async function drill() {
+  cluster = await startCluster({ withRedis }, (cleanUp) => cleanUps.unshift(cleanUp));
+  const load = await startLoad(cluster);
+  await load.progresses();
+  for (let round = 0; round < rounds; round++) {
+    for (const { name, cause, failsNoRequest } of faultsFor({ withRedis })) {
+      await sleep(calmMs);
+      const [startedAt, earlier] = [performance.now(), load.failures.length];
+      await cause(cluster);
+      await aftermath.everyProcessRecovers(cluster);
+      await load.progresses();
+      const failures = load.failures.slice(earlier);
+      const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
+      console.log(`${name}: ${failures.length} failed requests, all working after ${seconds} s`);
+      if (failsNoRequest) assert.deepEqual(failures, []);
+    }
+  }
+  await load.stop();
+  await aftermath.noJobIsStuck(cluster);
+  await aftermath.roomsReachAcrossProcesses(cluster);
+  await aftermath.noGameLacksItsHtml(cluster);
+  console.log(`Found ${(await load.check()).join(', ')}.`);
+  await Promise.all([...cluster.api, ...cluster.worker].map((role) => role.stop()));
+  await aftermath.aDumpRestores(cluster);
+  console.log('The drill passed.');
+}
+
+const givenUp = new Promise((_resolve, reject) => {
+  setTimeout(reject, rounds * 300_000, new Error('The drill ran out of time.'));
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, reject);
+});
+
+try {
+  await Promise.race([drill(), givenUp]);
+} catch (error) {
+  for (const { output } of cluster ? [...cluster.api, ...cluster.worker] : [])
+    console.error(`${output.stderr.slice(-2000)}\n---`);
+  console.error(error);
+  process.exitCode = 1;
+}
+for (const cleanUp of cleanUps) await cleanUp();
+process.exit();

@@ -1,0 +1,43 @@
+import { execFile } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { freePort } from './processes.js';
+
+const DEBIAN = '/usr/lib/postgresql';
+
+/** Debian keeps the server's programs off the PATH. */
+function programOf(name) {
+  const [newest] = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => b - a) : [];
+  return newest ? join(DEBIAN, newest, 'bin', name) : name;
+}
+
+/** PostgreSQL refuses to run as root. */
+async function asItsUser(...words) {
+  const [file, ...args] = process.getuid() === 0 ? ['runuser', '-u', 'postgres', '--', ...words] : words;
+  return (await promisify(execFile)(file, args, { cwd: tmpdir() })).stdout.trim();
+}
+
+/** A PostgreSQL server of the caller's own, on loopback. */
+export async function startPostgres(options = '') {
+  const folder = await asItsUser('mktemp', '-d', join(tmpdir(), 'miradock-postgres-XXXXXX'));
+  const port = await freePort();
+  const run = (name, ...args) => asItsUser(programOf(name), ...args);
+  const control = (...args) => run('pg_ctl', '-D', folder, '-l', join(folder, 'log'), '-w', ...args);
+  const start = () => control('start', '-o', `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 ${options}`);
+  await run('initdb', '-N', '-A', 'trust', '-U', 'postgres', '-E', 'UTF8', '-D', folder);
+  await start();
+  return {
+    folder,
+    urlOf: (database) => `postgres://postgres@127.0.0.1:${port}/${database}`,
+    run,
+    start,
+    stop: (mode) => control('stop', '-m', mode),
+    async remove() {
+      await control('stop', '-m', 'immediate').catch(() => undefined);
+      await rm(folder, { recursive: true });
+    },
+  };
+}

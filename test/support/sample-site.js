@@ -1,0 +1,95 @@
+import { createHash } from 'node:crypto';
+import { gameHtml } from './games.js';
+import { oauthClient, registeredClient } from './oauth.js';
+import { asUpload, download, plain } from './pictures.js';
+import { board, openPlay } from './players.js';
+import { postRpc, toolCall } from './rpc.js';
+import { registerSandbox } from './sandboxes.js';
+import { earningsIn, GEM, HAT, onboard, openShop } from './shops.js';
+import { createAdmin, createMaker } from './site.js';
+import { createVisitor, PASSWORD, signedInVisitor } from './visitor.js';
+
+const AWKWARD = 'Zoë\'s "😀" \\N {a,b}';
+
+/** Stores one of everything on a site with PUBLISH_REVIEW, and gives the credentials that reach it. */
+export async function fillSite(product, stripe, mailbox) {
+  const { url } = product;
+  const [maker, admin] = [await createMaker(product, 'maker'), await createAdmin(product)];
+  const fan = await signedInVisitor(url, await product.createAccount('fan'));
+  await maker.web.post('/app/account/mail', { current: PASSWORD, address: 'maker@example.com' });
+  await maker.web.post(mailbox.mails.at(-1).link);
+  stripe.webhookUrl = `${url}/webhooks/stripe`;
+  await onboard(url, stripe, maker);
+
+  const { gameId } = await maker.publish({ slug: 'old-name', title: AWKWARD, tags: [AWKWARD] });
+  const call = (name, args) => maker.call(name, { gameId, ...args });
+  await admin.decide(gameId, 'approve');
+  const { playUrl, testUrl } = await call('update_game', { slug: 'sample', html: gameHtml(AWKWARD) });
+  await call('update_game', { description: 'Waits for review' });
+  await call('update_game', { html: gameHtml('Staged'), maxPlayers: 2, stage: true });
+  await call('set_game_leaderboards', { boards: [board('best')] });
+  await call('set_game_skus', { skus: [HAT, GEM] });
+  await call('set_game_monetization', { donations: true, shop: true });
+  await call('set_game_image', asUpload(await plain('teal').png().toBuffer()));
+  await call('add_game_member', { username: 'fan' });
+  await maker.call('report_issue', { category: 'bug', title: 'Odd', body: AWKWARD, context: { a: null } });
+
+  const shop = await openShop(stripe, fan, playUrl);
+  await shop.start();
+  for (const sku of [HAT, GEM, GEM]) await shop.buy(sku);
+  await shop.spend('first');
+  await shop.call('like', { liked: true });
+  await shop.call('boards/submit', { boardId: 'best', score: 0.1 + 0.2 });
+  await shop.call('saves/write', { changes: [[AWKWARD, '\0\ud800', 1]] });
+  await shop.call('reports/send', { category: 'bug', description: AWKWARD, viewport: { width: 1, height: 1 }, errors: [] });
+  const guest = await openPlay(createVisitor(url), playUrl);
+  await guest.start();
+  await guest.call('boards/submit', { boardId: 'best', score: 7 });
+  await (await openShop(stripe, createVisitor(url), testUrl)).order(HAT);
+  await fan.post(`${playUrl}/abuse`, { category: 'scam', description: AWKWARD });
+
+  const app = await registeredClient(url);
+  return {
+    token: maker.token,
+    cookie: fan.cookie,
+    sandbox: (await registerSandbox(url)).credential,
+    clientId: app.id,
+    refreshToken: (await app.connect(maker.web)).refresh_token,
+  };
+}
+
+/** What its people see of that site. Links are left out, as they hold the server's address. */
+export async function observeSite(url, { token, cookie, sandbox }) {
+  const call = async (name, args = {}, as = token) =>
+    (await postRpc(`${url}/mcp`, as, toolCall(name, { slug: 'sample', ...args }))).body.result.structuredContent;
+  const game = await call('get_game');
+  const { versions } = await call('list_game_versions');
+  const play = await openPlay(Object.assign(createVisitor(url), { cookie }), '/play/sample');
+  const signIn = (username) => signedInVisitor(url, { username });
+  const [maker, admin] = [await signIn('maker'), await signIn('boss')];
+  const shows = async (visitor, path, text) => (await visitor.get(path)).text.includes(text);
+  const seen = {
+    game,
+    sources: await Promise.all(versions.map(({ versionId }) => call('get_game_source', { version: versionId }))),
+    stats: await call('get_game_stats'),
+    reports: await call('get_game_reports'),
+    board: await call('get_game_leaderboard', { boardId: 'best' }),
+    image: createHash('sha256').update(await download(game.imageUrl)).digest('hex'),
+    saves: (await play.call('saves/load')).entries,
+    holdings: await play.call('store/entitlements'),
+    earnings: earningsIn((await maker.get('/app/earnings')).text),
+    sandboxGames: (await call('list_games', {}, sandbox)).games,
+    oldLink: (await maker.get('/play/old-name')).location,
+    pages: [
+      await shows(maker, '/app/account', 'maker@example.com'),
+      await shows(admin, '/admin', 'Waits for review'),
+      await shows(admin, '/admin/issues', 'Odd'),
+      await shows(admin, '/admin/abuse', 'Zoë'),
+      await shows(admin, '/admin/audit', 'approved'),
+    ],
+  };
+  return JSON.parse(JSON.stringify(seen, (key, value) => (key.endsWith('Url') ? undefined : value)));
+}
+
+export const refreshes = async (url, { clientId, refreshToken }) =>
+  (await oauthClient(url, clientId).refresh(refreshToken)).status === 200;
