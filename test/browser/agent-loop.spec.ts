@@ -10,7 +10,10 @@ const product = usePlaytests({ LIMIT_PLAYTESTS_PER_HOUR: '3' });
 
 test('an agent with no memory of a Game fixes a reported fault, and rolls back', async () => {
   const creator = await product.createCreator();
-  const levels = Array.from({ length: 10_000 }, (_, index) => `// level ${index} ${'#.'.repeat(18)}`);
+  const levels = Array.from(
+    { length: 10_000 },
+    (_, index) => `// level ${index} ${'#.'.repeat(18)}`,
+  );
   const html = drawnGame(`onkeydown = () => pen.fillRekt(0, 0, 9, 9);\n${levels.join('\n')}`);
   expect(html.length).toBeGreaterThan(500_000);
   const { playUrl } = await creator.publish({ html });
@@ -26,16 +29,22 @@ test('an agent with no memory of a Game fixes a reported fault, and rolls back',
   const [{ gameId }] = (await call('list_games')).games;
   const [report] = (await call('get_game_reports', { gameId })).reports;
   const script = [{ action: 'key', key: report.description.split(' ')[0] }];
-  const problemsIn = async (version) => (await call('playtest_game', { gameId, version, script })).problems;
+  const problemsIn = async (version) =>
+    (await call('playtest_game', { gameId, version, script })).problems;
   const [{ line }] = await problemsIn('live');
-  const { text, versionId } = await call('get_game_source', { gameId, startLine: line, endLine: line });
+  const { text, versionId } = await call('get_game_source', {
+    gameId,
+    startLine: line,
+    endLine: line,
+  });
   const edits = [{ oldText: text, newText: text.replace('Rekt', 'Rect') }];
   const patch = { gameId, baseVersionId: versionId, edits, stage: true };
   expect(JSON.stringify(patch).length).toBeLessThan(html.length / 100);
   await call('edit_game', patch);
   expect(await problemsIn('staged')).toEqual([]);
   await call('publish_staged', { gameId });
-  const isFixed = async () => (await call('get_game_source', { gameId, search: 'Rekt' })).matchCount === 0;
+  const isFixed = async () =>
+    (await call('get_game_source', { gameId, search: 'Rekt' })).matchCount === 0;
   expect(await isFixed()).toBe(true);
 
   const [, previous] = (await call('list_game_versions', { gameId })).versions;

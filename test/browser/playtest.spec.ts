@@ -126,7 +126,10 @@ test('a Game cannot reach another server on this machine', async () => {
   const arrivals = [];
   const tcp = createServer((socket) => arrivals.push('tcp') && socket.destroy());
   const udp = createSocket('udp4').on('message', () => arrivals.push('udp'));
-  await Promise.all([once(tcp.listen(0, '127.0.0.1'), 'listening'), once(udp.bind(0, '127.0.0.1'), 'listening')]);
+  await Promise.all([
+    once(tcp.listen(0, '127.0.0.1'), 'listening'),
+    once(udp.bind(0, '127.0.0.1'), 'listening'),
+  ]);
   const html = drawnGame(`const tried = [];
     for (const host of ['127.0.0.1', 'localhost']) {
       const at = host + ':${tcp.address().port}', url = 'http://' + at;
@@ -160,13 +163,15 @@ test('a Game cannot reach another server on this machine', async () => {
   }
 });
 
-test("the worker is healthy afterwards, with one browser, which has none of its settings", async () => {
+test('the worker is healthy afterwards, with one browser, which has none of its settings', async () => {
   expect((await playtest(drawnGame())).ok).toBe(true);
   const drivers = [];
   for (const pid of await processTree(process.pid)) {
     const read = (file) => readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '');
     if ((await read('cmdline')).includes('driver/main.js')) drivers.push(await read('environ'));
   }
-  const names = drivers.map((environment) => environment.match(/(?<=^|\0)(?!NODE_CHANNEL)\w+(?==)/g));
+  const names = drivers.map((environment) =>
+    environment.match(/(?<=^|\0)(?!NODE_CHANNEL)\w+(?==)/g),
+  );
   expect(names).toEqual([['PATH', 'HOME', 'TMPDIR']]);
 });

@@ -30,7 +30,7 @@ async function publisher(cluster) {
     async check() {
       const unseen = new Set(acknowledged.keys());
       // Games whose answers were lost are listed too, and must be just as whole.
-      for (let page = 1; page; ) {
+      for (let page = 1; page;) {
         const { games, nextPage } = await call('list_games', { page });
         for (const { gameId, title } of games) {
           const number = Number(title.split(' ')[1]);
@@ -49,7 +49,9 @@ async function publisher(cluster) {
 
 async function painter(cluster) {
   const { call } = await newAccount(cluster);
-  const pictures = await Promise.all(COLOURS.map((colour) => plain(colour, 2400, 1350).png().toBuffer()));
+  const pictures = await Promise.all(
+    COLOURS.map((colour) => plain(colour, 2400, 1350).png().toBuffer()),
+  );
   const acknowledged = new Map();
   return {
     async step(turn) {
@@ -90,7 +92,11 @@ async function player(cluster) {
       const { entries } = await call('get_game_leaderboard', { gameId, boardId: 'best' });
       assert.ok(entries[0].score >= this.best && !this.lostScore, 'A score was lost');
       const keys = new Set((await play.call('saves/load')).entries.map(([key]) => key));
-      assert.deepEqual(saved.filter((key) => !keys.has(key)), [], 'A save was lost');
+      assert.deepEqual(
+        saved.filter((key) => !keys.has(key)),
+        [],
+        'A save was lost',
+      );
       return `${saved.length} scores and saves`;
     },
   };

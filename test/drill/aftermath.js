@@ -24,7 +24,17 @@ export async function roomsReachAcrossProcesses({ url, api }) {
   try {
     for (const { url: direct } of api) {
       const play = await openPlay(createVisitor(url), playUrl);
-      seats.push(await sit(direct, (await play.call('rooms/enter', { how: seats[0] ? 'join' : 'create', code: seats[0]?.code })).seatKey));
+      seats.push(
+        await sit(
+          direct,
+          (
+            await play.call('rooms/enter', {
+              how: seats[0] ? 'join' : 'create',
+              code: seats[0]?.code,
+            })
+          ).seatKey,
+        ),
+      );
     }
     for (const seat of seats) seat.send('"hello"');
     await Promise.all(seats.map((seat) => seat.hears(1)));
@@ -36,12 +46,15 @@ export async function roomsReachAcrossProcesses({ url, api }) {
 /** Runs the five-minute chores now, which add any job that an outage kept from being added. */
 export async function noJobIsStuck({ env, sql }) {
   setDefaultBackendFactory(env.REDIS_URL ? undefined : createPostgresBackend);
-  const connection = env.REDIS_URL ? { url: env.REDIS_URL } : { connectionString: env.DATABASE_URL };
+  const connection = env.REDIS_URL
+    ? { url: env.REDIS_URL }
+    : { connectionString: env.DATABASE_URL };
   const [chores, images] = ['chores', 'images'].map((name) => new Queue(name, { connection }));
   try {
     await until(() => chores.getJobSchedulersCount());
     await until(async () => {
-      if ((await chores.getWaitingCount()) === 0) await chores.add('now', {}, { removeOnComplete: true });
+      if ((await chores.getWaitingCount()) === 0)
+        await chores.add('now', {}, { removeOnComplete: true });
       const rows = await sql(`SELECT FROM images WHERE state <> 'ready'`);
       return rows.length + (await images.getJobCountByTypes('waiting', 'active', 'delayed')) === 0;
     });
@@ -58,11 +71,28 @@ export async function noGameLacksItsHtml({ sql }) {
 /** The manual's pg_dump and pg_restore give back the same rows. */
 export async function aDumpRestores({ postgres, sql }) {
   const file = join(postgres.folder, 'site.dump');
-  await postgres.run('pg_dump', '--format=custom', '--no-unlogged-table-data', `--file=${file}`, postgres.urlOf('postgres'));
+  await postgres.run(
+    'pg_dump',
+    '--format=custom',
+    '--no-unlogged-table-data',
+    `--file=${file}`,
+    postgres.urlOf('postgres'),
+  );
   await sql('CREATE DATABASE restored');
-  await postgres.run('pg_restore', '--no-owner', '--single-transaction', `--dbname=${postgres.urlOf('restored')}`, file);
-  const tables = await sql(`SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind = 'r' AND relpersistence = 'p'`);
-  const digests = tables.map(({ relname }) => `(SELECT md5(string_agg(t::text, '' ORDER BY t::text)) FROM ${relname} t) AS ${relname}`);
+  await postgres.run(
+    'pg_restore',
+    '--no-owner',
+    '--single-transaction',
+    `--dbname=${postgres.urlOf('restored')}`,
+    file,
+  );
+  const tables = await sql(
+    `SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind = 'r' AND relpersistence = 'p'`,
+  );
+  const digests = tables.map(
+    ({ relname }) =>
+      `(SELECT md5(string_agg(t::text, '' ORDER BY t::text)) FROM ${relname} t) AS ${relname}`,
+  );
   const query = `SELECT ${digests.join()}`;
   assert.deepEqual(await sql(query, 'restored'), await sql(query));
 }

@@ -35,12 +35,18 @@ export async function startCluster({ withRedis }, defer) {
   }
 
   function isReady({ opsUrl }) {
-    return fetch(`${opsUrl}/readyz`).then(({ ok }) => ok, () => false);
+    return fetch(`${opsUrl}/readyz`).then(
+      ({ ok }) => ok,
+      () => false,
+    );
   }
 
   async function start(role, index) {
     const OPS_PORT = await freePort();
-    const running = { ...(await startRole(role, { ...env, OPS_PORT })), opsUrl: `http://127.0.0.1:${OPS_PORT}` };
+    const running = {
+      ...(await startRole(role, { ...env, OPS_PORT })),
+      opsUrl: `http://127.0.0.1:${OPS_PORT}`,
+    };
     defer(() => running.stop('SIGKILL'));
     cluster[role][index] = running;
     if (role === 'api') await until(() => proxy.targets.includes(running.url));
@@ -51,7 +57,9 @@ export async function startCluster({ withRedis }, defer) {
   defer(() => (isProbing = false));
   void (async () => {
     for (; isProbing; await sleep(PROBE_MS)) {
-      const urls = await Promise.all(cluster.api.map(async (api) => (await isReady(api)) && api.url));
+      const urls = await Promise.all(
+        cluster.api.map(async (api) => (await isReady(api)) && api.url),
+      );
       proxy.targets.splice(0, Infinity, ...urls.filter(Boolean));
     }
   })();

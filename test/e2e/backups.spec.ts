@@ -36,14 +36,17 @@ async function expectSiteIn(file, { madeAt, credentials, seen }, database) {
     product.clock.advance(madeAt - Date.now());
     expect(await observeSite(product.url, credentials)).toMatchObject(seen);
     // Sequences, triggers and foreign keys are all in working order.
-    const call = (name, args) => product.rpc(credentials.token, toolCall(name, { slug: 'sample', ...args }));
+    const call = (name, args) =>
+      product.rpc(credentials.token, toolCall(name, { slug: 'sample', ...args }));
     await call('update_game', { html: seen.sources[0].text });
     await call('set_game_leaderboards', { boards: [board('best')] });
     const { playerId } = seen.board.entries[0];
     await call('remove_leaderboard_entry', { boardId: 'best', playerId });
     const { game, board: after } = await observeSite(product.url, credentials);
     expect([game.versionCount, after.total]).toEqual([seen.game.versionCount + 1, 0]);
-    await expect(product.sql('UPDATE versions SET game_id = gen_random_uuid()')).rejects.toThrow('foreign key');
+    await expect(product.sql('UPDATE versions SET game_id = gen_random_uuid()')).rejects.toThrow(
+      'foreign key',
+    );
     return await refreshes(product.url, credentials);
   } finally {
     await product.close();
@@ -78,7 +81,9 @@ describe('a backup of a running site on the embedded database', () => {
     const tables = await storedTables(runner).finally(() => runner.release());
     const filled = new Set(linesOf(file).map((line) => JSON.parse(line).table));
     // That one takes a browser.
-    expect(tables.map(({ name }) => name).filter((name) => !filled.has(name))).toEqual(['cover_attempts']);
+    expect(tables.map(({ name }) => name).filter((name) => !filled.has(name))).toEqual([
+      'cover_attempts',
+    ]);
   });
 
   test('never replaces a file, nor goes into a database that has tables', async () => {
@@ -103,7 +108,10 @@ describe('a backup of a running site on the embedded database', () => {
   });
 });
 
-test.each(readdirSync(RELEASES).filter((name) => name.endsWith('.backup')))('%s opens whole', async (name) => {
-  const site = JSON.parse(readFileSync(join(RELEASES, name.replace(/backup$/, 'json')), 'utf8'));
-  await expectSiteIn(join(RELEASES, name), site, await createDatabase());
-});
+test.each(readdirSync(RELEASES).filter((name) => name.endsWith('.backup')))(
+  '%s opens whole',
+  async (name) => {
+    const site = JSON.parse(readFileSync(join(RELEASES, name.replace(/backup$/, 'json')), 'utf8'));
+    await expectSiteIn(join(RELEASES, name), site, await createDatabase());
+  },
+);

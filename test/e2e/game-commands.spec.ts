@@ -58,7 +58,10 @@ test.each([
   ],
 ])('publish with %s fails, and says why', async (_name, html, change, message) => {
   const path = await saved('refused.html', html);
-  const { code, stdout, stderr } = await runCommand(['publish', path], { ...env, ...(await change()) });
+  const { code, stdout, stderr } = await runCommand(['publish', path], {
+    ...env,
+    ...(await change()),
+  });
   expect([code, stdout + stderr]).toEqual([1, expect.stringMatching(message)]);
   expect((await creator.refused('get_game', { slug: 'refused' })).code).toBe('not_found');
 });

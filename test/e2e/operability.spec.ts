@@ -28,9 +28,18 @@ async function start(role) {
   const ops = (path) => fetch(`http://127.0.0.1:${OPS_PORT}${path}`);
   const metric = async (name) => {
     const lines = (await (await ops('/metrics')).text()).split('\n');
-    return Number(lines.find((line) => line.startsWith(`${name} `))?.split(' ').at(-1));
+    return Number(
+      lines
+        .find((line) => line.startsWith(`${name} `))
+        ?.split(' ')
+        .at(-1),
+    );
   };
-  const logs = () => running.output.stdout.trim().split('\n').map((line) => JSON.parse(line));
+  const logs = () =>
+    running.output.stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
   return { ...running, ops, metric, logs };
 }
 
@@ -59,7 +68,9 @@ test('metrics count calls by tool and code, and are not public', async () => {
 test('a waiting job shows in the depth and the age of its queue', async () => {
   uploading = call('set_game_image', { gameId, ...picture });
   await until(() => api.metric('miradock_queue_jobs{queue="images",state="waiting"}'));
-  expect(await until(() => api.metric('miradock_queue_age_seconds{queue="images"}'))).toBeLessThan(60);
+  expect(await until(() => api.metric('miradock_queue_age_seconds{queue="images"}'))).toBeLessThan(
+    60,
+  );
 });
 
 test("the request's id follows the job into the worker's JSON log", async () => {
@@ -79,23 +90,44 @@ test('both roles are alive and ready', async () => {
 });
 
 test('SIGTERM lets a job finish', async () => {
-  const slow = await plain('blue', 5000, 5000).toColourspace('rgb16').png({ progressive: true }).toBuffer();
+  const slow = await plain('blue', 5000, 5000)
+    .toColourspace('rgb16')
+    .png({ progressive: true })
+    .toBuffer();
   const answer = call('set_game_image', { gameId, ...asUpload(slow) });
-  await until(async () => (await product.sql(`SELECT FROM images WHERE state = 'waiting' AND attempts = 1`)).length);
+  await until(
+    async () =>
+      (await product.sql(`SELECT FROM images WHERE state = 'waiting' AND attempts = 1`)).length,
+  );
   expect(await worker.stop()).toMatchObject({ code: 0, stderr: '' });
   expect((await answer).body.result.structuredContent.imageSource).toBe('upload');
 });
 
 test('after SIGTERM the API is not ready, and finishes the request that it has', async () => {
   const message = toolCall('publish_game', { title: 'Last', html: gameHtml() });
-  const headers = { ...HTTPS, authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-  const slow = request(`${api.url}/mcp`, { method: 'POST', headers: { ...headers, expect: '100-continue' } });
+  const headers = {
+    ...HTTPS,
+    authorization: `Bearer ${token}`,
+    'content-type': 'application/json',
+  };
+  const slow = request(`${api.url}/mcp`, {
+    method: 'POST',
+    headers: { ...headers, expect: '100-continue' },
+  });
   await once(slow, 'continue');
 
   const stopped = api.stop();
   await until(async () => (await api.ops('/readyz')).status === 503);
-  await until(() => fetch(`${api.url}/healthz`).then(() => false, () => true));
-  const [response] = await once(slow.end(JSON.stringify({ jsonrpc: '2.0', id: 1, ...message })), 'response');
+  await until(() =>
+    fetch(`${api.url}/healthz`).then(
+      () => false,
+      () => true,
+    ),
+  );
+  const [response] = await once(
+    slow.end(JSON.stringify({ jsonrpc: '2.0', id: 1, ...message })),
+    'response',
+  );
   expect(JSON.parse(await text(response)).result.structuredContent.slug).toBe('last');
   expect(await stopped).toMatchObject({ code: 0, stderr: '' });
 });

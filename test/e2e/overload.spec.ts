@@ -73,7 +73,8 @@ describe('past its capacity', () => {
     await until(() => held.length === 4);
     expectRetryable(await call('list_games'));
     expectRetryable(await fetch(product.url, { headers: { accept: 'text/html' } }));
-    for (const path of ['/healthz', '/readyz']) expect((await fetch(product.url + path)).status).toBe(200);
+    for (const path of ['/healthz', '/readyz'])
+      expect((await fetch(product.url + path)).status).toBe(200);
     releaseAll();
     await holding;
     expect(outcomeOf(await call('list_games'))).toBe('ok');
@@ -84,7 +85,10 @@ describe('past its capacity', () => {
     await until(() => held.length === 1);
     const refused = await call('hold', 400);
     expectRetryable(refused);
-    expect([outcomeOf(refused), outcomeOf(await call('list_games', 10))]).toEqual(['rate_limited', 'ok']);
+    expect([outcomeOf(refused), outcomeOf(await call('list_games', 10))]).toEqual([
+      'rate_limited',
+      'ok',
+    ]);
 
     const second = call('hold', 400);
     releaseAll();

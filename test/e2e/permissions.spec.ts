@@ -156,7 +156,9 @@ test.each(Object.keys(TOOLS))('%s answers each credential as it should', async (
   expect(await stateOf(fixture)).toBe(before);
   // This worker has no browser, and only a caller who is let through hears that.
   const allowed = name === 'playtest_game' ? 'validation_error' : 'ok';
-  expect(outcomeOf(await product.rpc(owner.token, toolCall(name, argumentsFor(fixture))))).toBe(allowed);
+  expect(outcomeOf(await product.rpc(owner.token, toolCall(name, argumentsFor(fixture))))).toBe(
+    allowed,
+  );
   const byApp = await product.rpc(
     ownerOauthWrite,
     toolCall(name, argumentsFor(await createFixture())),

@@ -43,7 +43,7 @@ test('a long file is read whole by following next, and searched', async () => {
   const html = `${gameHtml()}<!-- ${'😀é'.repeat(20_000)} -->\r\n${'<p>line</p>\n'.repeat(3000)}<p>needle`;
   await call('update_game', { gameId, html });
   let read = '';
-  for (let next = { line: 1, column: 1 }; next; ) {
+  for (let next = { line: 1, column: 1 }; next;) {
     const part = await call('get_game_source', {
       gameId,
       startLine: next.line,

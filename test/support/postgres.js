@@ -16,7 +16,8 @@ function programOf(name) {
 
 /** PostgreSQL refuses to run as root. */
 async function asItsUser(...words) {
-  const [file, ...args] = process.getuid() === 0 ? ['runuser', '-u', 'postgres', '--', ...words] : words;
+  const [file, ...args] =
+    process.getuid() === 0 ? ['runuser', '-u', 'postgres', '--', ...words] : words;
   return (await promisify(execFile)(file, args, { cwd: tmpdir() })).stdout.trim();
 }
 
@@ -25,8 +26,10 @@ export async function startPostgres(options = '') {
   const folder = await asItsUser('mktemp', '-d', join(tmpdir(), 'miradock-postgres-XXXXXX'));
   const port = await freePort();
   const run = (name, ...args) => asItsUser(programOf(name), ...args);
-  const control = (...args) => run('pg_ctl', '-D', folder, '-l', join(folder, 'log'), '-w', ...args);
-  const start = () => control('start', '-o', `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 ${options}`);
+  const control = (...args) =>
+    run('pg_ctl', '-D', folder, '-l', join(folder, 'log'), '-w', ...args);
+  const start = () =>
+    control('start', '-o', `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 ${options}`);
   await run('initdb', '-N', '-A', 'trust', '-U', 'postgres', '-E', 'UTF8', '-D', folder);
   await start();
   return {

@@ -24,7 +24,10 @@ export async function fillSite(product, stripe, mailbox) {
   const { gameId } = await maker.publish({ slug: 'old-name', title: AWKWARD, tags: [AWKWARD] });
   const call = (name, args) => maker.call(name, { gameId, ...args });
   await admin.decide(gameId, 'approve');
-  const { playUrl, testUrl } = await call('update_game', { slug: 'sample', html: gameHtml(AWKWARD) });
+  const { playUrl, testUrl } = await call('update_game', {
+    slug: 'sample',
+    html: gameHtml(AWKWARD),
+  });
   await call('update_game', { description: 'Waits for review' });
   await call('update_game', { html: gameHtml('Staged'), maxPlayers: 2, stage: true });
   await call('set_game_leaderboards', { boards: [board('best')] });
@@ -32,7 +35,12 @@ export async function fillSite(product, stripe, mailbox) {
   await call('set_game_monetization', { donations: true, shop: true });
   await call('set_game_image', asUpload(await plain('teal').png().toBuffer()));
   await call('add_game_member', { username: 'fan' });
-  await maker.call('report_issue', { category: 'bug', title: 'Odd', body: AWKWARD, context: { a: null } });
+  await maker.call('report_issue', {
+    category: 'bug',
+    title: 'Odd',
+    body: AWKWARD,
+    context: { a: null },
+  });
 
   const shop = await openShop(stripe, fan, playUrl);
   await shop.start();
@@ -41,7 +49,12 @@ export async function fillSite(product, stripe, mailbox) {
   await shop.call('like', { liked: true });
   await shop.call('boards/submit', { boardId: 'best', score: 0.1 + 0.2 });
   await shop.call('saves/write', { changes: [[AWKWARD, '\0\ud800', 1]] });
-  await shop.call('reports/send', { category: 'bug', description: AWKWARD, viewport: { width: 1, height: 1 }, errors: [] });
+  await shop.call('reports/send', {
+    category: 'bug',
+    description: AWKWARD,
+    viewport: { width: 1, height: 1 },
+    errors: [],
+  });
   const guest = await openPlay(createVisitor(url), playUrl);
   await guest.start();
   await guest.call('boards/submit', { boardId: 'best', score: 7 });
@@ -61,7 +74,8 @@ export async function fillSite(product, stripe, mailbox) {
 /** What its people see of that site. Links are left out, as they hold the server's address. */
 export async function observeSite(url, { token, cookie, sandbox }) {
   const call = async (name, args = {}, as = token) =>
-    (await postRpc(`${url}/mcp`, as, toolCall(name, { slug: 'sample', ...args }))).body.result.structuredContent;
+    (await postRpc(`${url}/mcp`, as, toolCall(name, { slug: 'sample', ...args }))).body.result
+      .structuredContent;
   const game = await call('get_game');
   const { versions } = await call('list_game_versions');
   const play = await openPlay(Object.assign(createVisitor(url), { cookie }), '/play/sample');
@@ -70,11 +84,15 @@ export async function observeSite(url, { token, cookie, sandbox }) {
   const shows = async (visitor, path, text) => (await visitor.get(path)).text.includes(text);
   const seen = {
     game,
-    sources: await Promise.all(versions.map(({ versionId }) => call('get_game_source', { version: versionId }))),
+    sources: await Promise.all(
+      versions.map(({ versionId }) => call('get_game_source', { version: versionId })),
+    ),
     stats: await call('get_game_stats'),
     reports: await call('get_game_reports'),
     board: await call('get_game_leaderboard', { boardId: 'best' }),
-    image: createHash('sha256').update(await download(game.imageUrl)).digest('hex'),
+    image: createHash('sha256')
+      .update(await download(game.imageUrl))
+      .digest('hex'),
     saves: (await play.call('saves/load')).entries,
     holdings: await play.call('store/entitlements'),
     earnings: earningsIn((await maker.get('/app/earnings')).text),
@@ -88,7 +106,9 @@ export async function observeSite(url, { token, cookie, sandbox }) {
       await shows(admin, '/admin/audit', 'approved'),
     ],
   };
-  return JSON.parse(JSON.stringify(seen, (key, value) => (key.endsWith('Url') ? undefined : value)));
+  return JSON.parse(
+    JSON.stringify(seen, (key, value) => (key.endsWith('Url') ? undefined : value)),
+  );
 }
 
 export const refreshes = async (url, { clientId, refreshToken }) =>

@@ -27,7 +27,9 @@ export function retryJobs(names: string[]): Promise<void> {
   return withFailedJobs(async (jobs) => {
     const unknown = names.find((name) => !jobs.map(nameOf).includes(name));
     if (unknown) {
-      throw new StartupError(`${unknown} is no failed job. Name one from \`miradock jobs failed\`.`);
+      throw new StartupError(
+        `${unknown} is no failed job. Name one from \`miradock jobs failed\`.`,
+      );
     }
     const chosen = jobs.filter((job) => names.length === 0 || names.includes(nameOf(job)));
     for (const job of chosen) await job.retry();

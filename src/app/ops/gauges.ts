@@ -54,7 +54,13 @@ export class Gauges {
       return read(gauge);
     };
     const registers = [this.metrics.registry];
-    const gauge: Gauge = new Gauge({ name: `miradock_${name}`, help, labelNames, registers, collect });
+    const gauge: Gauge = new Gauge({
+      name: `miradock_${name}`,
+      help,
+      labelNames,
+      registers,
+      collect,
+    });
   }
 
   /** In an outage a queue's figures are absent, and the others matter all the more. */

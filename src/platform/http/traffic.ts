@@ -62,7 +62,8 @@ export class Traffic implements OnModuleInit {
     // Fastify's handlerTimeout stops counting once a body has been read.
     const deadline = setTimeout(() => {
       const cause = `The request took over ${seconds} s, and may yet take effect.`;
-      if (!reply.sent && !reply.raw.headersSent) void reply.send(new Unavailable('internal', cause));
+      if (!reply.sent && !reply.raw.headersSent)
+        void reply.send(new Unavailable('internal', cause));
     }, seconds * SECOND);
 
     const answered = new Promise((resolve) => reply.raw.once('close', resolve)).then(() => {

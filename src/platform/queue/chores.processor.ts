@@ -11,7 +11,10 @@ import { LoggingProcessor, logQueueError } from './logging-processor.js';
 export const CHORES_QUEUE = 'chores';
 
 @Processor(CHORES_QUEUE)
-export class ChoresProcessor extends LoggingProcessor implements OnApplicationBootstrap, OnModuleDestroy {
+export class ChoresProcessor
+  extends LoggingProcessor
+  implements OnApplicationBootstrap, OnModuleDestroy
+{
   private stop: (() => Promise<void>) | undefined;
 
   constructor(

@@ -21,7 +21,9 @@ export abstract class LoggingProcessor<Data extends object = object> extends Wor
       const startedAt = performance.now();
       try {
         await this.handle(data);
-        logger.log(`Job ${id} of ${queueName} done in ${Math.round(performance.now() - startedAt)} ms`);
+        logger.log(
+          `Job ${id} of ${queueName} done in ${Math.round(performance.now() - startedAt)} ms`,
+        );
       } catch (error) {
         logger.error(`Job ${id} of ${queueName} failed`, (error as Error).stack);
         throw error;

@@ -56,7 +56,8 @@ export class RedisAllowances implements OnModuleInit, OnApplicationShutdown {
   }
 
   async onModuleInit(): Promise<void> {
-    if (this.redis && this.redis.status !== 'ready') await once(this.redis, 'ready').catch(() => undefined);
+    if (this.redis && this.redis.status !== 'ready')
+      await once(this.redis, 'ready').catch(() => undefined);
   }
 
   /** Undefined where there is no Redis, or while it is away. */

@@ -36,7 +36,9 @@ export class ImagesProcessor extends LoggingProcessor<ImageJob> {
     const where = { id: imageId, state: 'waiting' } as const;
     await images.increment(where, 'attempts', 1);
     try {
-      const pieces = await this.database.query<{ attempts: number; piece: Buffer }>(ORIGINAL, [imageId]);
+      const pieces = await this.database.query<{ attempts: number; piece: Buffer }>(ORIGINAL, [
+        imageId,
+      ]);
       if (!pieces[0]) return;
       const original = Buffer.concat(pieces.map(({ piece }) => piece));
       const outcome = await this.outcomeOf(original, pieces[0].attempts);

@@ -29,7 +29,9 @@ export async function writeBackup(dataSource: DataSource, file: Writable): Promi
 async function* entries(runner: QueryRunner): AsyncGenerator<Header | Batch | End> {
   const { manager } = runner;
   await runner.query(`${NO_TIMEOUTS}; SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 3`);
-  const applied = await manager.query<{ name: string }[]>('SELECT name FROM schema_migrations ORDER BY id');
+  const applied = await manager.query<{ name: string }[]>(
+    'SELECT name FROM schema_migrations ORDER BY id',
+  );
   yield { format: FORMAT, migrations: applied.map(({ name }) => name) };
 
   for (const { name: table, hasLargeValues, ...rest } of await storedTables(runner)) {
