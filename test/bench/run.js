@@ -4,8 +4,10 @@ import { benchPingWhileValidating, benchToolsList } from './endpoint.js';
 import { benchImage } from './images.js';
 import { benchLeaderboards } from './leaderboards.js';
 import { benchGetGame, benchStats } from './live-game.js';
+import { benchIdleMemory, benchLargeRequests, benchSoak } from './memory.js';
 import { benchListSizes, benchPlaytest } from './playtest.js';
 import { benchIdlePlayers, benchRooms, benchRoomsOnPostgres } from './rooms.js';
+import { benchStores } from './stores.js';
 import { benchValidator } from './validator.js';
 
 const BENCHMARKS = {
@@ -23,6 +25,10 @@ const BENCHMARKS = {
   'repeat-visit': benchRepeatVisit,
   playtest: benchPlaytest,
   'list-sizes': benchListSizes,
+  stores: benchStores,
+  'idle-memory': benchIdleMemory,
+  'large-requests': benchLargeRequests,
+  soak: benchSoak,
 };
 
 const asked = process.argv.slice(2);
@@ -42,8 +48,7 @@ for (const benchmark of asked.length > 0 ? asked : Object.keys(BENCHMARKS)) {
       `${figure(ours)} ${unit}`,
       `${figure(baseline)} ${unit}`,
       (ours / baseline).toFixed(2),
-      target,
-      met ? 'yes' : 'NO',
+      ...(target ? [target, met ? 'yes' : 'NO'] : ['none', '']),
     ];
     console.log(`| ${cells.join(' | ')} |`);
   }

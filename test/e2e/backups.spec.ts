@@ -29,9 +29,9 @@ afterAll(() => Promise.all([stripe.close(), mailbox.close(), rm(folder, { recurs
 const linesOf = (path) => gunzipSync(readFileSync(path)).toString().trimEnd().split('\n');
 
 /** Restores `file` and looks at the site as of the day that it was made. */
-async function expectSiteIn(file, { madeAt, credentials, seen }, database) {
+async function expectSiteIn(file, { madeAt, credentials, seen }, database, env = {}) {
   await command(['restore', file], database.env);
-  const product = await startProduct(ENV, [], database);
+  const product = await startProduct({ ...ENV, ...env }, [], database);
   try {
     product.clock.advance(madeAt - Date.now());
     expect(await observeSite(product.url, credentials)).toMatchObject(seen);
@@ -104,7 +104,11 @@ describe('a backup of a running site on the embedded database', () => {
 
   // With TEST_DATABASE_URL this is the move to real PostgreSQL.
   test('then restores whole, into the database that those refusals left empty', async () => {
-    expect(await expectSiteIn(file, site, target)).toBe(true);
+    // OAuth's tokens are for one address.
+    const PORT = String(source.settings.PORT);
+    await source.close();
+    source = undefined;
+    expect(await expectSiteIn(file, site, target, { PORT })).toBe(true);
   });
 });
 

@@ -95,7 +95,7 @@ export async function startRole(role, env) {
   return { ...running, port, url: `http://127.0.0.1:${port}` };
 }
 
-export async function residentMegabytes(pid) {
+export async function residentMegabytes(pid, when = 'now') {
   const status = await readFile(`/proc/${pid}/status`, 'utf8');
-  return (/VmRSS:\s+(\d+)/.exec(status)[1] * 1024) / 1e6;
+  return ((when === 'peak' ? /VmHWM:\s+(\d+)/ : /VmRSS:\s+(\d+)/).exec(status)[1] * 1024) / 1e6;
 }

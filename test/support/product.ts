@@ -43,7 +43,7 @@ class TestClock extends Clock {
  */
 export async function startProduct(env = {}, modules = [], database = undefined) {
   database ??= await createMigratedDatabase();
-  const port = await freePort();
+  const port = env.PORT ?? (await freePort());
   const settings = loadSettings({
     ...RAISED_LIMITS,
     ...NO_PLAYTESTS,

@@ -21,7 +21,7 @@ export async function fillSite(product, stripe, mailbox) {
   stripe.webhookUrl = `${url}/webhooks/stripe`;
   await onboard(url, stripe, maker);
 
-  const { gameId } = await maker.publish({ slug: 'old-name', title: AWKWARD, tags: [AWKWARD] });
+  const { gameId } = await maker.publish({ slug: 'old-name', title: AWKWARD, genreTags: [AWKWARD] });
   const call = (name, args) => maker.call(name, { gameId, ...args });
   await admin.decide(gameId, 'approve');
   const { playUrl, testUrl } = await call('update_game', {

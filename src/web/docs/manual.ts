@@ -29,8 +29,11 @@ export const MANUAL = {
   },
   'Run a server': {
     operations: 'Running a server',
+    deploying: 'Deploying',
+    scaling: 'Scaling',
     settings: 'Settings',
     benchmarks: 'Benchmarks',
+    architecture: 'Architecture',
     development: 'Development',
   },
 };

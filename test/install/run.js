@@ -1,0 +1,46 @@
+// Installs the package outside the checkout, from a tarball or with --git from a git URL, and uses it.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { freePort } from '../support/processes.js';
+import { until } from '../support/waiting.js';
+import { publishAndPlay } from './publish-and-play.js';
+
+const { git } = parseArgs({ options: { git: { type: 'boolean' } } }).values;
+const folder = await mkdtemp(join(tmpdir(), 'miradock-install-'));
+const npm = (cwd, ...args) => execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+
+function pack() {
+  const output = npm('.', 'pack', '--ignore-scripts', '--pack-destination', folder);
+  return join(folder, output.trim().split('\n').at(-1));
+}
+
+let server;
+try {
+  const source = git ? `git+${pathToFileURL('.').href}` : pack();
+  npm(folder, 'init', '--yes');
+  npm(folder, 'install', '--prefer-offline', '--no-audit', '--no-fund', source);
+
+  const PORT = await freePort();
+  server = spawn(join(folder, 'node_modules/.bin/miradock'), ['serve'], {
+    cwd: folder,
+    env: { PATH: process.env.PATH, PORT, PLAYTEST_CONCURRENCY: '0' },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  let printed = '';
+  server.stdout.on('data', (text) => (printed += text));
+  const [token] = await until(() => /miradock_mcp_\w+/.exec(printed));
+  await publishAndPlay(`http://127.0.0.1:${PORT}`, token);
+
+  server.kill();
+  assert.deepEqual(await once(server, 'exit'), [0, null]);
+  console.log(`Installed from ${git ? 'a git URL' : 'a tarball'}, it published and played a Game.`);
+} finally {
+  server?.kill('SIGKILL');
+  await rm(folder, { recursive: true, maxRetries: 3 });
+}
