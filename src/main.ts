@@ -71,6 +71,7 @@ program
   .addOption(new Option('--token <token>', 'a write token').env('MIRADOCK_TOKEN'))
   .option('--slug <slug>', "which Game; by default from the file's name")
   .option('--title <title>', "by default a new Game takes the file's <title>")
+  .addOption(new Option('--publish', 'release a draft').conflicts(['draft', 'stage']))
   .addOption(new Option('--draft', 'keep the Game from players').conflicts('stage'))
   .option('--stage', 'stage the change instead of making it live')
   .action(async (path: string, options: PublishOptions) =>

@@ -53,7 +53,11 @@ export const benchLargeRequests = () =>
     }
     await sending;
     return [
-      budgetRow('Peak memory of an API that is sent 50 requests of 16 MiB at once', await residentMegabytes(api.pid, 'peak'), 1000),
+      budgetRow(
+        'Peak memory of an API that is sent 50 requests of 16 MiB at once',
+        await residentMegabytes(api.pid, 'peak'),
+        1000,
+      ),
       budgetRow('Its slowest health check meanwhile', slowest, 5000, 'ms'),
     ];
   });
@@ -86,13 +90,23 @@ export const benchSoak = () =>
     const samples = ROLES.map(() => []);
     for (let second = 0; second < 600; second++) {
       await Promise.race([sleep(1000), load]);
-      for (const [index, { pid }] of site.servers.entries()) samples[index].push(await residentMegabytes(pid));
+      for (const [index, { pid }] of site.servers.entries())
+        samples[index].push(await residentMegabytes(pid));
     }
     isRunning = false;
     await load;
     return ROLES.map((role, index) => {
-      const [baseline, ours] = [120, 480].map((from) => median(samples[index].slice(from, from + 120)));
+      const [baseline, ours] = [120, 480].map((from) =>
+        median(samples[index].slice(from, from + 120)),
+      );
       const name = `Memory of a busy ${role}, minutes 9 and 10 against 3 and 4`;
-      return { name, ours, baseline, unit: 'MB', target: 'at most 1.1x', met: ours <= 1.1 * baseline };
+      return {
+        name,
+        ours,
+        baseline,
+        unit: 'MB',
+        target: 'at most 1.1x',
+        met: ours <= 1.1 * baseline,
+      };
     });
   });

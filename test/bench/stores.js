@@ -17,8 +17,10 @@ async function measuresOf(site) {
   const picture = asUpload(await plain('teal', 1280, 720).png().toBuffer());
   const upload = ({ call, gameId }) => call('set_game_image', { gameId, ...picture });
   return {
-    calls: () => requestRate({ url: `${site.url}/mcp`, callers: agents, expected: '"versionCount":1' }),
-    images: async () => (agents.length * 1000) / (await milliseconds(() => Promise.all(agents.map(upload)))),
+    calls: () =>
+      requestRate({ url: `${site.url}/mcp`, callers: agents, expected: '"versionCount":1' }),
+    images: async () =>
+      (agents.length * 1000) / (await milliseconds(() => Promise.all(agents.map(upload)))),
   };
 }
 
@@ -28,10 +30,16 @@ export async function benchStores() {
   const compare = async (sites) => {
     const measures = [await measuresOf(sites[0]), await measuresOf(sites[1])];
     const row = async (name, key, unit) => {
-      const [ours, baseline] = await interleaved(measures.map((one) => one[key]), { rounds: 3 });
+      const [ours, baseline] = await interleaved(
+        measures.map((one) => one[key]),
+        { rounds: 3 },
+      );
       return { name: `${name} with Redis, against without`, ours, baseline, unit };
     };
-    return [await row('get_game', 'calls', 'requests/s'), await row('set_game_image', 'images', 'images/s')];
+    return [
+      await row('get_game', 'calls', 'requests/s'),
+      await row('set_game_image', 'images', 'images/s'),
+    ];
   };
   return withSite(
     ROLES,

@@ -1,7 +1,7 @@
 import * as v2 from '@modelcontextprotocol/client';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { launchChromium } from '../support/browser.js';
+import { launchChromium } from '../support/chromium.js';
 import { createMigratedDatabase } from '../support/databases.js';
 import { sectionTwelve } from '../support/games.js';
 import { CALLBACK } from '../support/oauth.js';

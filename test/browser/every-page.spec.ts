@@ -1,5 +1,6 @@
 import axe from 'axe-core';
-import { launchChromium, PHONE } from '../support/browser.js';
+import { PHONE } from '../support/browser.js';
+import { launchChromium } from '../support/chromium.js';
 import { gameHtml } from '../support/games.js';
 import { startMailbox } from '../support/mailbox.js';
 import { registeredClient } from '../support/oauth.js';

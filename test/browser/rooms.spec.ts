@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { launchChromium, PHONE, probeGame, usePlayers } from '../support/browser.js';
+import { PHONE, probeGame, usePlayers } from '../support/browser.js';
+import { launchChromium } from '../support/chromium.js';
 import { createMigratedDatabase } from '../support/databases.js';
 import { connectAgent } from '../support/mcp-clients.js';
 import { PlayTab } from '../support/play-tab.js';
@@ -55,6 +56,10 @@ describe('the SDK', () => {
 
     await host.evaluate(() => window.room.leave());
     await Promise.all([logged(host, 'close'), logged(friend, 'leave')]);
+    // The seat was freed, and not left to lapse.
+    expect((await friend.evaluate(() => window.log)).map(([event]) => event)).not.toContain(
+      'presence',
+    );
     expect(await friend.evaluate(() => [window.room.isHost, window.room.isReady])).toEqual([
       true,
       false,

@@ -110,6 +110,12 @@ describe('a lost password', () => {
     expect([(await propose(address)).status, mailbox.mails]).toEqual([422, []]);
   });
 
+  test("a stranger's resets stop at five, in silence, and leave the owner's allowance", async () => {
+    await resetLink();
+    expect(tally(await atOnce(6, async () => (await forget()).status))).toEqual({ 200: 6 });
+    expect([mailbox.mails.length, (await propose()).status]).toEqual([6, 303]);
+  });
+
   test('one account causes five mails an hour', async () => {
     expect(tally(await atOnce(7, async () => (await propose()).status))).toEqual({
       303: 5,

@@ -95,7 +95,11 @@ describe('a backup of a running site on the embedded database', () => {
   test.each([
     ['cut short', () => readFileSync(file).subarray(0, -200), 'cannot be read'],
     ['without its end', () => gzipSync(linesOf(file).slice(0, -1).join('\n')), 'before its end'],
-    ['from a later release', () => gzipSync(linesOf(file)[0].replace('[', '["Later",')), 'Upgrade'],
+    [
+      'from a later release',
+      () => gzipSync(`${linesOf(file)[0].replace('[', '["Later",')}\n`),
+      'Upgrade',
+    ],
   ])('is refused when it is %s', async (_name, bytes, message) => {
     writeFileSync(join(folder, 'bad'), bytes());
     const { code, stderr } = await runCommand(['restore', join(folder, 'bad')], target.env);

@@ -2,6 +2,7 @@ import { getQueueToken } from '@nestjs/bullmq';
 import { WorkerModule } from '../../src/app/worker.module.js';
 import { DAY } from '../../src/platform/clock.js';
 import { CHORES_QUEUE } from '../../src/platform/queue/chores.processor.js';
+import { openPlay } from '../support/players.js';
 import { useProduct } from '../support/product.js';
 import { signedInVisitor } from '../support/visitor.js';
 import { until } from '../support/waiting.js';
@@ -11,14 +12,17 @@ const product = useProduct({}, [WorkerModule]);
 test('the worker prunes what has expired, and keeps the rest', async () => {
   const leaveTraces = async () => {
     const creator = await product.createCreator();
-    await creator.publish();
-    await signedInVisitor(product.url, creator);
+    const { playUrl } = await creator.publish();
+    await (await openPlay(await signedInVisitor(product.url, creator), playUrl)).start();
   };
   const counts = () =>
     Promise.all(
-      ['sign_ins', 'html_writes', ...(product.settings.REDIS_URL ? [] : ['allowances'])].map(
-        async (table) => (await product.sql(`TABLE ${table}`)).length,
-      ),
+      [
+        'sign_ins',
+        'html_writes',
+        'plays',
+        ...(product.settings.REDIS_URL ? [] : ['allowances']),
+      ].map(async (table) => (await product.sql(`TABLE ${table}`)).length),
     );
   product.clock.freeze();
   await leaveTraces();

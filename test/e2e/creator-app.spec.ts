@@ -29,8 +29,13 @@ const states = async () =>
   ).map(({ state }) => state);
 
 describe('settings', () => {
+  let shown;
+  beforeEach(async () => {
+    [, shown] = /name="shown" value="(.*?)"/.exec((await maker.web.get(`${path}/settings`)).text);
+  });
   const save = (changes) =>
     maker.web.post(`${path}/settings`, {
+      shown,
       ...{
         title: 'Test Game',
         slug: game.slug,
@@ -52,6 +57,12 @@ describe('settings', () => {
     });
     await save({ description: '', genreTags: 'x ,y，z,' });
     expect(await read()).toMatchObject({ description: null, genreTags: ['x', 'y', 'z'] });
+  });
+
+  test('leave what an agent changed while the form was open', async () => {
+    await update({ publish: false, description: 'Newer' });
+    await save({ genreTags: 'x' });
+    expect(await read()).toMatchObject({ status: 'draft', description: 'Newer', genreTags: ['x'] });
   });
 
   test.each([

@@ -26,16 +26,18 @@ async function saved(name, content) {
 test('validate needs no server, prints file:line: message, and exits by what it found', async () => {
   const [good, bad] = [await saved('good.html', gameHtml()), await saved('bad.html', BROKEN)];
   expect(await runCommand(['validate', good], {})).toMatchObject({ code: 0, stderr: '' });
-  const { code, stdout } = await runCommand(['validate', bad, good], {});
+  const binary = await saved('binary.html', Buffer.from([0xff, 0xfe, 0xd8]));
+  const { code, stdout, stderr } = await runCommand(['validate', binary, bad, good], {});
+  expect(stderr).toContain(`${binary}:1: error: `);
   expect([code, stdout]).toEqual([1, expect.stringContaining(`${bad}:5: error: `)]);
 });
 
 test('publish creates a Game, then updates it or stages a change', async () => {
-  const path = await saved('Moon Hop/index.html', `\uFEFF${gameHtml('Café')}`);
+  const path = await saved('Moon Hop/dist/index.html', `\uFEFF${gameHtml('Café')}`);
   const source = async (version) =>
     (await creator.call('get_game_source', { slug: 'moon-hop', version })).text;
   const printed = await command(['publish', path], env);
-  const { playUrl, title, status } = await creator.call('get_game', { slug: 'moon-hop' });
+  const { gameId, playUrl, title, status } = await creator.call('get_game', { slug: 'moon-hop' });
   expect([title, status, await source()]).toEqual(['Test', 'published', gameHtml('Café')]);
   expect(printed).toContain(`Live at ${playUrl}`);
 
@@ -44,6 +46,13 @@ test('publish creates a Game, then updates it or stages a change', async () => {
   await writeFile(path, gameHtml('Third'));
   await command(['publish', path, '--stage'], env);
   expect([await source(), await source('staged')]).toEqual([gameHtml('Second'), gameHtml('Third')]);
+
+  await creator.call('update_game', { gameId, slug: 'moon-leap' });
+  expect((await runCommand(['publish', path], env)).stderr).toContain('--slug moon-leap');
+  await creator.call('update_game', { gameId, publish: false });
+  expect(await command(['publish', path, '--slug', 'moon-leap', '--publish'], env)).toMatch(
+    /^Updated the Game moon-leap[^]*Live at/,
+  );
 });
 
 test.each([

@@ -1,10 +1,12 @@
+import { WorkerModule } from '../../src/app/worker.module.js';
 import { atOnce, tally } from '../support/counting.js';
 import { gameHtml } from '../support/games.js';
+import { asUpload, plain } from '../support/pictures.js';
 import { useProduct } from '../support/product.js';
 import { createAdmin, createMaker } from '../support/site.js';
-import { createVisitor } from '../support/visitor.js';
+import { createVisitor, PASSWORD } from '../support/visitor.js';
 
-const product = useProduct({ PUBLISH_REVIEW: 'true', LIMIT_REPORTS_PER_HOUR: '3' });
+const product = useProduct({ PUBLISH_REVIEW: 'true', LIMIT_REPORTS_PER_HOUR: '3' }, [WorkerModule]);
 let admin, maker, game, gameId;
 
 beforeAll(async () => {
@@ -189,6 +191,32 @@ describe('after the approval', () => {
     expect(await lastAct()).toContain('closed an abuse report');
     expect(tally(await atOnce(4, report))).toEqual({ 200: 2, 429: 2 });
   });
+});
+
+test('deleting erases neither an abuse report nor a suspension', async () => {
+  await admin.decide(gameId, 'approve');
+  const report = { category: 'scam', description: 'Gone by morning' };
+  await createVisitor(product.url).post(`${game.playUrl}/abuse`, report);
+  await maker.call('delete_game', { gameId, confirmSlug: game.slug });
+  expect((await admin.web.get('/admin/abuse')).text).toMatch(
+    new RegExp(`${game.slug}.*/u/${maker.username}.*Gone by morning`),
+  );
+
+  game = await maker.publish({ slug: 'banned' });
+  await suspend();
+  await maker.web.post('/app/account/delete', { current: PASSWORD });
+  const again = { slug: 'banned', title: 'Again', html: gameHtml() };
+  expect((await (await createMaker(product)).refused('publish_game', again)).code).toBe(
+    'page_exists',
+  );
+});
+
+test('the queue shows an uploaded cover, and approves none that the admin did not see', async () => {
+  const revision = await admin.revisionOf(gameId);
+  const picture = asUpload(await plain('red').png().toBuffer());
+  const { imageUrl } = await maker.call('set_game_image', { gameId, ...picture });
+  expect((await admin.decide(gameId, 'approve', { revision })).status).toBe(422);
+  expect((await admin.web.get('/admin')).text).toContain(imageUrl);
 });
 
 test("the abuse form does not give a draft's existence away", async () => {

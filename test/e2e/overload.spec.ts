@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { connect } from 'node:net';
 import { Injectable, Module } from '@nestjs/common';
 import { z } from 'zod/v3';
 import { McpTool, READ_ONLY } from '../../src/mcp/mcp-tool.decorator.js';
@@ -97,13 +98,28 @@ describe('past its capacity', () => {
     expect([outcomeOf(await first), outcomeOf(await second)]).toEqual(['ok', 'ok']);
   });
 
-  test('a sender who gives up half way leaves the room to others', async () => {
+  test('a sender who stalls gives up the room to one who waits', async () => {
     const headers = { authorization: `Bearer ${site.token}`, 'content-type': 'application/json' };
-    const quitter = request(`${product.url}/mcp`, { method: 'POST', headers });
-    quitter.write(' '.repeat(200_000));
-    await until(async () => (await call('list_games', 400)).status === 503);
-    await once(quitter.destroy(), 'error');
-    expect(outcomeOf(await call('list_games', 400))).toBe('ok');
+    const staller = request(`${product.url}/mcp`, { method: 'POST', headers });
+    let refusal;
+    staller.on('response', (response) => (refusal = response)).write(' '.repeat(200_000));
+    await until(async () => outcomeOf(await call('list_games', 400)) === 'ok' && refusal);
+    expect(refusal.statusCode).toBe(503);
+    staller.on('error', () => undefined).destroy();
+  });
+
+  test('requests that share a connection stop counting when it is cut', async () => {
+    const body = JSON.stringify({ jsonrpc: '2.0', id: 1, ...toolCall('hold', {}) });
+    const head = `POST /mcp HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer ${site.token}\r\nContent-Type: application/json`;
+    const socket = connect(product.settings.PORT, '127.0.0.1');
+    socket.write(`${head}\r\nContent-Length: ${body.length}\r\n\r\n${body}`.repeat(4));
+    await until(() => held.length === 4);
+    await once(socket.destroy(), 'close');
+    await until(async () => outcomeOf(await call('list_games')) === 'ok');
+    const holding = atOnce(4, () => call('hold'));
+    await until(() => held.length === 8, 20);
+    releaseAll();
+    expect((await holding).map(outcomeOf)).toEqual(Array(4).fill('ok'));
   });
 
   (onRealPostgres ? test : test.skip)('a query is cut off at its time limit', async () => {

@@ -98,6 +98,15 @@ describe('entering', () => {
   test('a player holds a limited number of seats', async () => {
     const answers = await atOnce(5, () => ask({ how: 'create' }, { visitor: maker.web }));
     expect(tally(answers.map(({ status }) => status))).toEqual({ 200: 2, 429: 3 });
+    const { code, seatKey } = await create();
+    expect((await ask({ how: 'join', code, seatKey }, { visitor: maker.web })).status).toBe(429);
+  });
+
+  test('a seat that is reserved and never taken is free after 10 seconds', async () => {
+    const host = await create();
+    await atOnce(3, () => ask({ how: 'join', code: host.code }));
+    product.clock.advance(10 * SECOND);
+    expect((await join(host)).players).toHaveLength(2);
   });
 
   test.each([undefined, 'guess', { a: 1 }])('the seat key %j opens nothing', async (key) => {
@@ -147,9 +156,10 @@ describe('in a room', () => {
   test('state past its limit, or of the wrong shape, changes nothing', async () => {
     const half = `"${'é'.repeat(17_000)}"`;
     const outcomes = [];
-    for (const patch of [[['a', half]], [['b', half]], { a: 1 }, [['a', 1]], null])
+    const padding = Array(30_000).fill(['', null]);
+    for (const patch of [[['a', half]], [['b', half]], padding, { a: 1 }, [['a', 1]], null])
       outcomes.push(await first.setState(patch));
-    expect(outcomes).toEqual(['ok', 'quota_exceeded', ...Array(3).fill('invalid_argument')]);
+    expect(outcomes).toEqual(['ok', 'quota_exceeded', ...Array(4).fill('invalid_argument')]);
     expect((await join(first)).state).toEqual([['a', half]]);
   });
 
@@ -224,7 +234,6 @@ describe('in a room', () => {
 
   test('a reloaded page takes its seat over, and the old socket cannot take it back', async () => {
     const reloaded = await enter({ how: 'join', code: first.code, seatKey: first.seatKey });
-    await inspect();
     await until(() => first.socket.disconnected);
     expect([reloaded.me, (await take(first.seatKey)).closed]).toEqual([
       first.me,

@@ -91,8 +91,9 @@ describe('with the default write budget', () => {
 
     const others = await atOnce(3, (index) => sit(site.urlOf(index + 1), keys[index]));
     await opener.sees(true, true, true, true);
+    // Escaped twice, every other one is too large for a notification.
     const sent = Array.from({ length: 40 }, (_, index) =>
-      JSON.stringify(`${index}`.padEnd(index % 2 ? 4000 : 0)),
+      JSON.stringify(`${index}`.padEnd(index % 2 ? 2040 : 0, '"')),
     );
     for (const json of sent) opener.send(json);
     await opener.setState([['large', JSON.stringify('x'.repeat(20_000))]]);

@@ -1,5 +1,4 @@
-import { chromium } from 'playwright-core';
-import { findChromium } from '../../src/modules/playtest/worker/find-chromium.js';
+import { launchChromium } from './chromium.js';
 import { PlayTab } from './play-tab.js';
 import { useProduct } from './product.js';
 
@@ -18,20 +17,6 @@ export const probeGame = (body) => `<!doctype html>
 <output></output>
 <script id="own">function show(text) { document.querySelector('output').textContent = text }</script>
 ${body}`;
-
-export function chromiumPath() {
-  const found = findChromium(process.env.CHROMIUM_PATH);
-  if (!found) throw new Error('Browser tests need Chromium. Install it, or set CHROMIUM_PATH.');
-  return found;
-}
-
-export function launchChromium() {
-  return chromium.launch({
-    executablePath: chromiumPath(),
-    // Interception answers for outside hosts. This stops whatever it misses, such as a preconnect.
-    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost'],
-  });
-}
 
 /** Starts the product and Chromium for one test file. Each player is a fresh browser profile. */
 export function usePlayers(env = {}, modules = []) {

@@ -1,5 +1,5 @@
 import { WorkerModule } from '../../src/app/worker.module.js';
-import { chromiumPath } from './browser.js';
+import { chromiumPath } from './chromium.js';
 import { useProduct } from './product.js';
 
 /** A valid Game that draws something. `script` starts on line 5. */

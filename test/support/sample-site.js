@@ -9,7 +9,7 @@ import { earningsIn, GEM, HAT, onboard, openShop } from './shops.js';
 import { createAdmin, createMaker } from './site.js';
 import { createVisitor, PASSWORD, signedInVisitor } from './visitor.js';
 
-const AWKWARD = 'Zoë\'s "😀" \\N {a,b}';
+const AWKWARD = 'Zoë\'s "😀" \\N {a,b}\u2028.';
 
 /** Stores one of everything on a site with PUBLISH_REVIEW, and gives the credentials that reach it. */
 export async function fillSite(product, stripe, mailbox) {
@@ -21,7 +21,11 @@ export async function fillSite(product, stripe, mailbox) {
   stripe.webhookUrl = `${url}/webhooks/stripe`;
   await onboard(url, stripe, maker);
 
-  const { gameId } = await maker.publish({ slug: 'old-name', title: AWKWARD, genreTags: [AWKWARD] });
+  const { gameId } = await maker.publish({
+    slug: 'old-name',
+    title: AWKWARD,
+    genreTags: [AWKWARD],
+  });
   const call = (name, args) => maker.call(name, { gameId, ...args });
   await admin.decide(gameId, 'approve');
   const { playUrl, testUrl } = await call('update_game', {

@@ -9,7 +9,11 @@ export async function readGameFile(path: string): Promise<string> {
       `Cannot read ${path} (${(error as NodeJS.ErrnoException).code}). Give the path of an HTML file.`,
     );
   });
-  return textOfFile(bytes);
+  try {
+    return textOfFile(bytes);
+  } catch (error) {
+    throw new StartupError(`${path}:1: error: ${(error as Error).message}`);
+  }
 }
 
 /** In the form that editors and compilers share. */

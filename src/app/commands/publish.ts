@@ -1,4 +1,4 @@
-import { basename, dirname, parse, resolve } from 'node:path';
+import { parse, resolve, sep } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import {
   StreamableHTTPClientTransport,
@@ -18,6 +18,7 @@ export interface PublishOptions {
   token?: string;
   slug?: string;
   title?: string;
+  publish?: boolean;
   draft?: boolean;
   stage?: boolean;
 }
@@ -26,6 +27,8 @@ interface Answer {
   code?: string;
   message?: string;
   validation?: ValidationReport;
+  slug?: string;
+  isNew?: boolean;
   status?: string;
   playUrl?: string;
   testUrl?: string;
@@ -33,10 +36,13 @@ interface Answer {
   warnings?: string[];
 }
 
-/** Many Games' files have the same name, and must not replace each other. */
+/** Many Games' files and folders have these names, and must not replace each other. */
+const COMMON_NAME =
+  /^(index|game|main|dist|build|out|output|public|src|www|web|site|docs|release)$/i;
+
 function slugOf(path: string): string {
-  const { name } = parse(path);
-  const slug = slugify(/^(index|game|main)$/i.test(name) ? basename(dirname(resolve(path))) : name);
+  const { dir, name } = parse(resolve(path));
+  const slug = slugify([...dir.split(sep), name].findLast((part) => !COMMON_NAME.test(part)) ?? '');
   if (SLUG.test(slug)) return slug;
   throw new StartupError(`No slug can be made from ${path}. Give one with --slug.`);
 }
@@ -70,8 +76,17 @@ async function connect({ url, token }: PublishOptions): Promise<Client> {
   return client;
 }
 
+/** A former slug leads on to its Game, until a new Game takes it. */
+async function renamedTo(url: string, slug: string): Promise<string | undefined> {
+  const { headers } = await fetch(new URL(`/play/${slug}`, url.trim()), {
+    method: 'HEAD',
+    redirect: 'manual',
+  });
+  return /\/play\/([\w-]+)/.exec(headers.get('location') ?? '')?.[1];
+}
+
 async function send(options: PublishOptions, path: string, html: string): Promise<Answer> {
-  const { title, draft, stage, slug = slugOf(path) } = options;
+  const { title, publish, draft, stage, slug = slugOf(path) } = options;
   const client = await connect(options);
   const call = async (name: string, args: Record<string, unknown>) =>
     (await client.callTool({ name, arguments: args })).structuredContent as Answer;
@@ -82,14 +97,22 @@ async function send(options: PublishOptions, path: string, html: string): Promis
         code,
         message: `The slug ${slug} is not yours to change. Choose another with --slug.`,
       };
-    return await (code === 'not_found'
-      ? call('publish_game', {
-          slug,
-          html,
-          title: title ?? titleOf(html) ?? slug,
-          publish: !draft && !stage,
-        })
-      : call('update_game', { slug, html, title, stage, ...(draft && { publish: false }) }));
+    if (code !== 'not_found')
+      return await call('update_game', {
+        slug,
+        html,
+        title,
+        stage,
+        publish: draft ? false : publish,
+      });
+    const newSlug = !options.slug && (await renamedTo(options.url, slug));
+    if (newSlug && !(await call('get_game', { slug: newSlug })).code) {
+      throw new StartupError(
+        `Your Game ${slug} is now ${newSlug}. Update it with --slug ${newSlug}, or make another with --slug ${slug}.`,
+      );
+    }
+    const game = { slug, html, title: title ?? titleOf(html) ?? slug, publish: !draft && !stage };
+    return { ...(await call('publish_game', game)), isNew: true };
   } finally {
     await client.close();
   }
@@ -115,7 +138,9 @@ export async function publishFile(path: string, options: PublishOptions): Promis
   const isHidden = status === 'draft' || options.stage;
   console.log(
     [
+      `${answer.isNew ? 'Created' : 'Updated'} the Game ${answer.slug}.`,
       ...notes,
+      ...(status === 'draft' && !review ? ['It is a draft; --publish releases it.'] : []),
       isHidden ? `Saved, and not shown to players. Try it at ${testUrl}` : `Live at ${playUrl}`,
     ].join('\n'),
   );

@@ -10,9 +10,12 @@ export async function validateFiles(paths: string[]): Promise<void> {
   );
   try {
     for (const path of paths) {
-      const { report } = await validator.validate(await readGameFile(path));
-      printFindings(path, report);
-      if (!report.ok) process.exitCode = 1;
+      const html = await readGameFile(path).catch((error: unknown) => {
+        console.error((error as Error).message);
+      });
+      const report = html === undefined ? undefined : (await validator.validate(html)).report;
+      if (report) printFindings(path, report);
+      if (!report?.ok) process.exitCode = 1;
     }
   } finally {
     await validator.onApplicationShutdown();

@@ -39,17 +39,18 @@ export class DeletionService {
     });
   }
 
-  /** A Game with sales stays for the ledger's sake, unplayable and with no owner's name. */
+  /** A Game with sales stays for the ledger's sake, and a suspended one for the admins': unplayable, and with no owner's name. */
   deleteAccount(accountId: string): Promise<void> {
     return this.database.transaction(async () => {
       await this.accounts.lock(accountId);
-      const owned = (await this.games.ownedBy(accountId)).map(({ id }) => id);
-      const sold = await this.purchases.soldAmong(owned);
+      const owned = await this.games.ownedBy(accountId);
+      const sold = await this.purchases.soldAmong(owned.map(({ id }) => id));
+      const doomed = owned.filter(({ id, status }) => status !== 'suspended' && !sold.includes(id));
       await this.deleteGames(
-        owned.filter((id) => !sold.includes(id)),
+        doomed.map(({ id }) => id),
         'Somebody began a checkout just now, so nothing was deleted. Try again.',
       );
-      if (sold.length > 0)
+      if (doomed.length < owned.length)
         await this.games.transfer(accountId, await this.accounts.createRemnant());
       await this.accounts.delete(accountId);
     });

@@ -1,5 +1,4 @@
-import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
-import { Game } from '../games/game.entity.js';
+import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 export const ABUSE_CATEGORIES = {
   harm: 'Hate, harassment or threats',
@@ -15,10 +14,15 @@ export class AbuseReport {
   @PrimaryColumn('uuid')
   id!: string;
 
-  @Index()
+  /** No foreign keys, so that deleting the Game does not erase what was said of it. */
   @Column('uuid')
-  @ForeignKey(() => Game, { onDelete: 'CASCADE' })
   gameId!: string;
+
+  @Column('text')
+  gameSlug!: string;
+
+  @Column('uuid')
+  ownerId!: string;
 
   @Column('text')
   category!: keyof typeof ABUSE_CATEGORIES;

@@ -35,10 +35,17 @@ export class InboxesService {
   }
 
   async reportAbuse(
-    { id: gameId }: Game,
+    { id: gameId, slug: gameSlug, ownerId }: Game,
     report: Pick<AbuseReport, 'category' | 'description'>,
   ): Promise<void> {
-    await this.reports.insert({ ...report, id: randomUUID(), gameId, createdAt: this.clock.now() });
+    await this.reports.insert({
+      ...report,
+      id: randomUUID(),
+      gameId,
+      gameSlug,
+      ownerId,
+      createdAt: this.clock.now(),
+    });
   }
 
   abuseReports(isClosed: boolean, slice: Slice): Promise<AbuseReport[]> {
@@ -52,12 +59,9 @@ export class InboxesService {
   closeAbuseReport(moderator: Moderator, id: string): Promise<void> {
     return this.database.transaction(async () => {
       const report = await inbox(this.reports, this.clock).close(id);
-      const game = report && (await this.games.findById(report.gameId));
-      if (game)
-        await this.audit.record(moderator, 'closed an abuse report about', {
-          id: game.id,
-          name: game.slug,
-        });
+      if (!report) return;
+      const game = { id: report.gameId, name: report.gameSlug };
+      await this.audit.record(moderator, 'closed an abuse report about', game);
     });
   }
 

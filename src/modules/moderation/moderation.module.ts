@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AccessModule } from '../access/access.module.js';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { GamesModule } from '../games/games.module.js';
+import { ImagesModule } from '../images/images.module.js';
 import { IssuesModule } from '../issues/issues.module.js';
 import { ReviewModule } from '../review/review.module.js';
 import { VersionsModule } from '../versions/versions.module.js';
@@ -11,7 +12,15 @@ import { ReviewQueueService } from './review-queue.service.js';
 import { SuspensionsService } from './suspensions.service.js';
 
 @Module({
-  imports: [AccessModule, AccountsModule, GamesModule, IssuesModule, ReviewModule, VersionsModule],
+  imports: [
+    AccessModule,
+    AccountsModule,
+    GamesModule,
+    ImagesModule,
+    IssuesModule,
+    ReviewModule,
+    VersionsModule,
+  ],
   providers: [AuditService, InboxesService, ReviewQueueService, SuspensionsService],
   exports: [AuditService, InboxesService, ReviewQueueService, SuspensionsService],
 })

@@ -5,6 +5,7 @@ import type { Slice } from '../../platform/paging.js';
 import { hashSecret } from '../../platform/secrets.js';
 import type { Game } from '../games/game.entity.js';
 import { GamesService } from '../games/games.service.js';
+import { ImagesService } from '../images/images.service.js';
 import type { Review } from '../review/review.entity.js';
 import { ReviewService } from '../review/review.service.js';
 import { VersionsService } from '../versions/versions.service.js';
@@ -14,6 +15,7 @@ import type { Moderator } from './audit.service.js';
 export interface Waiting {
   game: Game;
   review: Review;
+  coverUrl: string | null;
   /** Differs whenever what the admin is asked to judge does. */
   revision: string;
 }
@@ -24,6 +26,7 @@ export class ReviewQueueService {
     private readonly database: Database,
     private readonly games: GamesService,
     private readonly versions: VersionsService,
+    private readonly images: ImagesService,
     private readonly reviews: ReviewService,
     private readonly audit: AuditService,
   ) {}
@@ -34,7 +37,7 @@ export class ReviewQueueService {
     const waiting = [];
     for (const review of reviews) {
       const game = games.get(review.gameId);
-      if (game) waiting.push({ game, review, revision: await this.revisionOf(game, review) });
+      if (game) waiting.push(await this.describe(game, review));
     }
     return waiting;
   }
@@ -49,7 +52,7 @@ export class ReviewQueueService {
     return this.database.transaction(async () => {
       const game = await this.games.lock(gameId);
       const review = await this.reviews.findPending(gameId);
-      if (!game || !review || revision !== (await this.revisionOf(game, review))) {
+      if (!game || !review || revision !== (await this.describe(game, review)).revision) {
         throw new AppError(
           'validation_error',
           'That request has changed or ended since you saw it, so nothing was decided. Look again.',
@@ -70,17 +73,15 @@ export class ReviewQueueService {
     });
   }
 
-  /** A first publish is of the whole Game, its HTML included. */
-  private async revisionOf(game: Game, { pendingChanges }: Review): Promise<string> {
+  /** A first publish is of the whole Game, its HTML and cover included. */
+  private async describe(game: Game, review: Review): Promise<Waiting> {
     const { id, slug, title, description, genreTags, coverImageUrl } = game;
-    const whole = pendingChanges.status && [
-      slug,
-      title,
-      description,
-      genreTags,
-      coverImageUrl,
+    const coverUrl = await this.images.coverUrl(game);
+    const whole = review.pendingChanges.status && [
+      [slug, title, description, genreTags, coverImageUrl, coverUrl],
       (await this.versions.live(id)).id,
     ];
-    return hashSecret(JSON.stringify([pendingChanges, whole]));
+    const revision = hashSecret(JSON.stringify([review.pendingChanges, whole]));
+    return { game, review, coverUrl, revision };
   }
 }

@@ -6,6 +6,12 @@ export class Playtest {
   @PrimaryColumn('uuid')
   id!: string;
 
+  @Column('uuid')
+  accountId!: string;
+
+  @Column('boolean', { default: false })
+  isStarted!: boolean;
+
   /** JSON, as is the outcome. Not `jsonb`, which refuses a NUL. */
   @Column('text')
   task!: string;

@@ -58,19 +58,25 @@ export class PlaytestsService {
   async run(owner: Owner, args: PlaytestArguments) {
     this.assertScriptFits(args);
     const { game, html, versionId } = await this.subjectOf(owner, args);
-    await this.assertWorkerIsFree();
-    await this.limits.use(
-      { subject: 'Playtest', limit: 'LIMIT_PLAYTESTS_PER_HOUR', window: 'hour' },
-      owner.accountId,
-    );
+    await this.assertAnyWorkerHasChromium();
     const task: PlaytestTask = {
       viewport: args.viewport,
       script: args.script,
       setup: await this.setups.of(game),
     };
-    const outcome = await this.outcomeOf(task, html);
-    if ('failure' in outcome) throw new AppError('internal', outcome.failure);
-    return { ...outcome, versionId };
+    const id = await this.takePlace(owner, task, html);
+    try {
+      await this.limits.use(
+        { subject: 'Playtest', limit: 'LIMIT_PLAYTESTS_PER_HOUR', window: 'hour' },
+        owner.accountId,
+      );
+      await addJob(this.queue, 'playtest', { playtestId: id });
+      const outcome = await this.outcomeOf(id);
+      if ('failure' in outcome) throw new AppError('internal', outcome.failure);
+      return { ...outcome, versionId };
+    } finally {
+      await this.playtests.delete(id);
+    }
   }
 
   anyWorkerHasChromium(): Promise<boolean> {
@@ -117,39 +123,46 @@ export class PlaytestsService {
     };
   }
 
-  private async assertWorkerIsFree(): Promise<void> {
+  private async assertAnyWorkerHasChromium(): Promise<void> {
     if (!(await this.anyWorkerHasChromium())) {
       throw new AppError(
         'validation_error',
         "No worker on this server has Chromium, so it runs no playtests. Open the Game's testUrl in a browser instead. To enable them, the operator installs Chromium where `miradock worker` or `serve` runs, sets CHROMIUM_PATH if it is not on the PATH, and restarts it.",
       );
     }
-    const waiting = await this.playtests.countBy({ expiresAt: MoreThan(this.clock.now()) });
-    if (waiting >= this.settings.LIMIT_PLAYTEST_QUEUE) throw busy();
   }
 
-  private async outcomeOf(task: PlaytestTask, html: Buffer): Promise<PlaytestOutcome> {
-    const id = randomUUID();
-    const patience = LONGEST_QUEUEING + this.settings.LIMIT_PLAYTEST_SECONDS * SECOND;
-    await this.playtests.insert({
-      id,
-      task: JSON.stringify(task),
-      html,
-      expiresAt: this.clock.fromNow(patience),
-    });
-    try {
-      await addJob(this.queue, 'playtest', { playtestId: id });
-      for (const timeout = AbortSignal.timeout(patience); !timeout.aborted; await sleep(POLL)) {
-        const row = await this.playtests.findOne({
-          where: { id },
-          select: { id: true, outcome: true },
-        });
-        if (row?.outcome) return JSON.parse(row.outcome) as PlaytestOutcome;
+  private takePlace({ accountId }: Owner, task: PlaytestTask, html: Buffer): Promise<string> {
+    const { LIMIT_PLAYTEST_QUEUE: most, LIMIT_PLAYTESTS_AT_ONCE: mostOwn } = this.settings;
+    return this.database.transaction(async () => {
+      await this.database.lockName('playtest queue');
+      const current = { expiresAt: MoreThan(this.clock.now()) };
+      if ((await this.playtests.countBy({ ...current, accountId })) >= mostOwn) {
+        throw new AppError(
+          'rate_limited',
+          `An account can have ${mostOwn} playtests under way. Wait for one to answer.`,
+          { retry_after_seconds: 5 },
+        );
       }
-      throw busy();
-    } finally {
-      await this.playtests.delete(id);
+      if ((await this.playtests.countBy(current)) >= most) throw busy();
+      const [id, expiresAt] = [randomUUID(), this.clock.fromNow(this.patience)];
+      await this.playtests.insert({ id, accountId, task: JSON.stringify(task), html, expiresAt });
+      return id;
+    });
+  }
+
+  private async outcomeOf(id: string): Promise<PlaytestOutcome> {
+    const select = { id: true, isStarted: true, outcome: true };
+    for (const since = performance.now(); ; await sleep(POLL)) {
+      const row = await this.playtests.findOne({ where: { id }, select });
+      if (row?.outcome) return JSON.parse(row.outcome) as PlaytestOutcome;
+      if (performance.now() - since > (row?.isStarted ? this.patience : LONGEST_QUEUEING))
+        throw busy();
     }
+  }
+
+  private get patience(): number {
+    return LONGEST_QUEUEING + this.settings.LIMIT_PLAYTEST_SECONDS * SECOND;
   }
 
   private get playtests() {

@@ -1,5 +1,5 @@
 import { AppError } from '../../platform/errors.js';
-import { SourceText } from '../versions/source-text.js';
+import { SourceText, spellerFor } from '../versions/source-text.js';
 
 export interface Edit {
   oldText: string;
@@ -7,7 +7,8 @@ export interface Edit {
   replaceAll?: boolean;
 }
 
-const withCrLf = (text: string) => text.replace(/\r?\n/g, '\r\n');
+/** For each edit. More would hold up every other request. */
+const MOST_PLACES = 10_000;
 
 /** Each edit sees the result of those before it. `longest` stops a result before it is built. */
 export function applyEdits(html: string, edits: Edit[], longest: number): string {
@@ -16,10 +17,9 @@ export function applyEdits(html: string, edits: Edit[], longest: number): string
       new AppError('validation_error', `Nothing was changed. edits.${index}: ${problem}`, {
         edit: index,
       });
-    // A file saved on Windows has line ends that its reader may not have noticed.
-    const spell = text.includes(edit.oldText) ? (same: string) => same : withCrLf;
+    const spell = spellerFor(text, edit.oldText);
     const [oldText, newText] = [spell(edit.oldText), spell(edit.newText)];
-    const parts = text.split(oldText);
+    const parts = text.split(oldText, MOST_PLACES + 2);
     const found = parts.length - 1;
     if (found === 0) {
       throw refusal(
@@ -35,6 +35,10 @@ export function applyEdits(html: string, edits: Edit[], longest: number): string
         `oldText occurs more than once, first on lines ${lines}. Add text from around it, or set replaceAll.`,
       );
     }
+    if (found > MOST_PLACES)
+      throw refusal(
+        `oldText occurs over ${MOST_PLACES} times. Send the whole file with update_game.`,
+      );
     if (text.length + found * (newText.length - oldText.length) > longest) {
       throw refusal(`It would make the file longer than ${longest} characters. Add less.`);
     }

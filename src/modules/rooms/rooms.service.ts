@@ -15,6 +15,8 @@ import { freeNumber } from './seating.js';
 import { SeatsService } from './seats.service.js';
 
 const CODE_LETTERS = 6;
+/** Short, since until its socket comes a seat is taken by somebody whom the others cannot see. */
+const RESERVATION = 10 * SECOND;
 
 type Capacity = Pick<Room, 'minPlayers' | 'maxPlayers'>;
 
@@ -56,7 +58,7 @@ export class RoomsService {
       const taken = await this.seatRows.findBy({ roomId: room.id });
       if (taken.length >= capacity.maxPlayers) return null;
       await this.rooms.update(room.id, capacity);
-      const awayUntil = this.clock.fromNow(this.settings.LIMIT_ROOM_AWAY_SECONDS * SECOND);
+      const awayUntil = this.clock.fromNow(RESERVATION);
       await this.seatRows.insert({
         ...claim,
         id: randomUUID(),
@@ -83,9 +85,11 @@ export class RoomsService {
       wish.how !== 'create' &&
       (await this.rooms.existsBy({ id: seat.roomId, ...lobbyOf(play), ...wanted }))
     ) {
-      return (
-        (await this.seatRows.update({ id: seat.id, keyHash: seat.keyHash }, claim)).affected === 1
-      );
+      return this.database.transaction(async () => {
+        if (seat.holder !== claim.holder) await this.assertMayHoldMore(play, claim.holder);
+        const where = { id: seat.id, keyHash: seat.keyHash };
+        return (await this.seatRows.update(where, claim)).affected === 1;
+      });
     }
     await this.seats.leave(seat);
     return false;

@@ -37,6 +37,10 @@ export const bytesOf = (state: StatePatch) =>
     0,
   );
 
+/** Brackets and escapes count for nothing in a state, and still have to be sent to every player. */
+export const fitsIn = (patch: StatePatch, limit: number) =>
+  bytesOf(patch) <= limit && Buffer.byteLength(JSON.stringify(patch)) <= 3 * limit;
+
 export function isStatePatch(patch: unknown): patch is StatePatch {
   const isPair = (pair: unknown) =>
     Array.isArray(pair) &&

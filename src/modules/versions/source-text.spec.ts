@@ -29,7 +29,7 @@ test('following `next` gives the whole file once, in well-formed pieces that fit
 
 test('a search counts every match, and each position reads as what was sought', () => {
   fc.assert(
-    fc.property(file, fc.constantFrom('ab', '🎲', 'b\na'), (text, wanted) => {
+    fc.property(file, fc.constantFrom('ab', '🎲', 'b\r\na'), (text, wanted) => {
       const source = new SourceText(text);
       const { matches, matchCount } = source.search(wanted, 1);
       expect(matchCount).toBe(text.split(wanted).length - 1);
@@ -42,4 +42,8 @@ test('a search counts every match, and each position reads as what was sought', 
     }),
     { seed: 8, numRuns: 300 },
   );
+});
+
+test('plain line breaks find those of a file saved on Windows', () => {
+  expect(new SourceText('a\r\nb\r\nc').search('b\nc', 1).matches).toMatchObject([{ line: 2 }]);
 });

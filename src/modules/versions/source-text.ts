@@ -10,6 +10,12 @@ export interface Position {
   column: number;
 }
 
+/** Gives text the line ends of a file saved on Windows, which its reader may not have noticed. */
+export function spellerFor(file: string, wanted: string): (text: string) => string {
+  const isCrLf = file.includes('\r\n') && (!/(?<!\r)\n/.test(file) || !file.includes(wanted));
+  return (text) => (isCrLf ? text.replace(/\r?\n/g, '\r\n') : text);
+}
+
 /** A Game's HTML, addressed by the line numbers that findings and errors give. */
 export class SourceText {
   private readonly lineStarts = [0];
@@ -41,8 +47,9 @@ export class SourceText {
     return { text: this.text.slice(start, cut), next: this.positionOf(cut) };
   }
 
-  /** Each place that holds exactly `wanted`, from a line on. */
-  search(wanted: string, startLine: number, endLine = this.lineCount) {
+  /** Each place that holds exactly `typed`, from a line on. */
+  search(typed: string, startLine: number, endLine = this.lineCount) {
+    const wanted = spellerFor(this.text, typed)(typed);
     const matches = [];
     let matchCount = 0;
     const end = this.endOf(endLine);

@@ -194,6 +194,9 @@ export class LimitSettings {
   LIMIT_PLAYTEST_QUEUE = 20;
 
   @WholeNumber(1)
+  LIMIT_PLAYTESTS_AT_ONCE = 3;
+
+  @WholeNumber(1)
   LIMIT_PLAYTEST_SECONDS = 30;
 
   @WholeNumber(1)

@@ -18,6 +18,19 @@ declare module 'fastify' {
 /** A busy process is not a dead one, and must not be restarted as one. */
 const NEVER_REFUSED = ['/healthz', '/readyz'];
 
+/** An answer that is queued behind another on its connection hears nothing when that closes. */
+async function endOf({ socket }: FastifyRequest, { raw }: FastifyReply): Promise<void> {
+  if (socket.destroyed) return;
+  await new Promise<void>((resolve) => {
+    const end = () => {
+      socket.off('close', end);
+      resolve();
+    };
+    socket.setMaxListeners(0).once('close', end);
+    raw.once('close', end);
+  });
+}
+
 /** Every HTTP request passes here: to get its id, to be counted and timed, and to be waited for. */
 @Injectable()
 export class Traffic implements OnModuleInit {
@@ -66,7 +79,7 @@ export class Traffic implements OnModuleInit {
         void reply.send(new Unavailable('internal', cause));
     }, seconds * SECOND);
 
-    const answered = new Promise((resolve) => reply.raw.once('close', resolve)).then(() => {
+    const answered = endOf(request, reply).then(() => {
       clearTimeout(deadline);
       this.inFlight.delete(answered);
       const status = reply.raw.writableEnded ? reply.statusCode : 'abandoned';

@@ -45,6 +45,7 @@ export class InboxesController {
       this.inboxes.abuseReports(!!query.show, slice),
     );
     const games = await this.games.byId(page.items.map(({ gameId }) => gameId));
+    const owners = await this.accounts.byId(page.items.map(({ ownerId }) => ownerId));
     sendPage(
       reply,
       <Inbox
@@ -52,12 +53,15 @@ export class InboxesController {
         at="/admin/abuse"
         query={query}
         page={page}
-        row={({ gameId, category, description }) => {
+        row={({ gameId, gameSlug, ownerId, category, description }) => {
           const game = games.get(gameId);
           return (
             <>
               <div>
                 <GameLink game={game} /> <span class="badge">{ABUSE_CATEGORIES[category]}</span>
+                <small>
+                  Reported as {gameSlug}. Made by <PersonLink person={owners.get(ownerId)} />
+                </small>
               </div>
               <p class="lines" dir="auto">
                 {description}
@@ -65,7 +69,9 @@ export class InboxesController {
               {game?.status === 'suspended' ? (
                 <small>The Game is suspended.</small>
               ) : (
-                <a href={withQuery('/admin/games', { name: game?.slug })}>Suspend the Game…</a>
+                <a href={withQuery('/admin/games', { name: game?.slug ?? gameSlug })}>
+                  Suspend the Game…
+                </a>
               )}
             </>
           );

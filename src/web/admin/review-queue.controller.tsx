@@ -21,7 +21,6 @@ import { Allow } from '../../platform/http/allow.decorator.js';
 import { readPage } from '../../platform/paging.js';
 import { sendPage } from '../layout/send-page.js';
 import { AskFirst, PostButton } from '../parts/buttons.js';
-import { Cover } from '../parts/cover.js';
 import { PersonLink } from '../parts/links.js';
 import { PagedRows } from '../parts/navigation.js';
 import { Empty } from '../parts/notices.js';
@@ -98,6 +97,7 @@ export class ReviewQueueController {
 function Request({
   game,
   review: { pendingChanges, requestedAt },
+  coverUrl,
   revision,
   owner,
 }: Waiting & { owner?: Account }) {
@@ -116,13 +116,14 @@ function Request({
           By <PersonLink person={owner} />, <Time at={requestedAt} />
         </small>
       </div>
+      {pendingChanges.status && coverUrl && <img src={coverUrl} alt="Its cover" width="240" />}
       {pendingChanges.status ? (
         <Facts
           facts={{
             Slug: game.slug,
             Description: description,
             Tags: genreTags.join(', '),
-            Cover: coverImageUrl,
+            'Cover URL': coverImageUrl,
           }}
         />
       ) : (

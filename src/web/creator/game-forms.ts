@@ -3,6 +3,7 @@ import type { z } from 'zod/v3';
 import type { GameUpdate } from '../../modules/publishing/publishing-arguments.js';
 import { gameUpdate } from '../../modules/publishing/publishing-arguments.js';
 import { AppError } from '../../platform/errors.js';
+import { hashSecret } from '../../platform/secrets.js';
 import { withPlainBreaks } from '../parts/typed-text.js';
 import type { GameView } from './game-app.js';
 
@@ -20,6 +21,8 @@ export const FIELD_LABELS = {
 
 export type SettingsFields = Record<keyof typeof FIELD_LABELS, string>;
 
+const FIELD_NAMES = Object.keys(FIELD_LABELS) as (keyof SettingsFields)[];
+
 /** Only that each is text. The rules are the tools', so that a page and an agent meet the same ones. */
 export class SettingsForm implements SettingsFields {
   @IsString() title!: string;
@@ -31,6 +34,8 @@ export class SettingsForm implements SettingsFields {
   @IsString() orientation!: string;
   @IsString() minPlayers!: string;
   @IsString() maxPlayers!: string;
+  /** From `digestsOf`, when the form was first shown. */
+  @IsString() shown!: string;
 }
 
 export class UploadForm {
@@ -85,14 +90,16 @@ const READERS: Partial<Record<string, (typed: string) => unknown>> = {
   maxPlayers: Number,
 };
 
-/** Only what the person changed, since a form cannot show every stored value exactly. */
-export function changesIn(form: SettingsFields, view: GameView): GameUpdate {
-  const tidy = (text: string) => withPlainBreaks(text).trim();
-  const changes = Object.entries(fieldsOf(view)).flatMap(([name, shown]) => {
-    const typed = tidy(form[name as keyof SettingsFields]);
-    return typed === tidy(shown)
-      ? []
-      : [[name, READERS[name] ? READERS[name](typed) : typed] as const];
-  });
-  return checkedBy(gameUpdate, { ...Object.fromEntries(changes), gameId: view.game.id });
+const tidy = (text: string) => withPlainBreaks(text).trim();
+
+export const digestsOf = (fields: SettingsFields) =>
+  FIELD_NAMES.map((name) => hashSecret(tidy(fields[name])).slice(0, 12)).join(' ');
+
+/** Only what the person changed: an agent may have changed the rest since, and a form cannot show every value exactly. */
+export function changesIn(form: SettingsForm, gameId: string): GameUpdate {
+  const [before, after] = [form.shown.split(' '), digestsOf(form).split(' ')];
+  const changes = FIELD_NAMES.filter((_name, index) => before[index] !== after[index]).map(
+    (name) => [name, (READERS[name] ?? String)(tidy(form[name]))] as const,
+  );
+  return checkedBy(gameUpdate, { ...Object.fromEntries(changes), gameId });
 }

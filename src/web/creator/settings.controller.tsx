@@ -38,7 +38,7 @@ export class GameSettingsController {
     return orShowAgain(
       reply,
       async () => {
-        await this.publishing.update(view.target[0], changesIn(form, view));
+        await this.publishing.update(view.target[0], changesIn(form, view.game.id));
         void reply.redirect(withOutcome(`${view.path}/settings`, 'saved'), 303);
       },
       (refusal) => sendPage(reply, <SettingsPage view={view} typed={form} refusal={refusal} />),

@@ -3,8 +3,8 @@ import { AskFirst } from '../parts/buttons.js';
 import { PageQuery } from '../parts/page.query.js';
 import { Refusal } from './findings.js';
 import type { GameView } from './game-app.js';
-import { FIELD_LABELS, fieldsOf } from './game-forms.js';
-import type { SettingsFields } from './game-forms.js';
+import { digestsOf, FIELD_LABELS, fieldsOf } from './game-forms.js';
+import type { SettingsFields, SettingsForm } from './game-forms.js';
 import { GameFrame } from './game-frame.js';
 
 const STATUSES = {
@@ -17,7 +17,7 @@ const ORIENTATION_NAMES = { any: 'Any', landscape: 'Landscape', portrait: 'Portr
 interface Props {
   view: GameView;
   query?: PageQuery;
-  typed?: SettingsFields;
+  typed?: SettingsForm;
   refusal?: AppError;
 }
 
@@ -47,6 +47,7 @@ export function SettingsPage({ view, query, typed, refusal }: Props) {
     <GameFrame view={view} at="/settings" query={query}>
       <Refusal refusal={refusal} />
       <form class="card stack" method="post" action={`${view.path}/settings`}>
+        <input type="hidden" name="shown" value={typed?.shown ?? digestsOf(values)} />
         <div class="fields">
           {input('title', { required: true, dir: 'auto' })}
           {select('status', STATUSES)}

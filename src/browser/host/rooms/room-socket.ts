@@ -2,6 +2,8 @@ import { io, type Socket } from 'socket.io-client';
 import type { RoomEvent } from '../../messages.js';
 import type { PageEvents, ServerEvents } from '../../room-protocol.js';
 
+const LONGEST_FAREWELL_MS = 2000;
+
 /** One seat's socket, across its reconnections. It passes changes on in order, and none twice. */
 export class RoomSocket {
   readonly socket: Socket<ServerEvents, PageEvents>;
@@ -63,8 +65,25 @@ export class RoomSocket {
   }
 
   close(reason: string): void {
+    this.fallSilent(reason);
+    this.socket.disconnect();
+  }
+
+  /** The server hangs up once the seat is free. If the page did so first, the request could be lost. */
+  async leave(reason: string): Promise<void> {
+    this.fallSilent(reason);
+    if (this.socket.connected) {
+      await new Promise((resolve) => {
+        this.socket.once('disconnect', resolve).emit('leave');
+        setTimeout(resolve, LONGEST_FAREWELL_MS);
+      });
+    }
+    this.socket.disconnect();
+  }
+
+  private fallSilent(reason: string): void {
     clearTimeout(this.giveUpTimer);
-    this.socket.off().disconnect();
+    this.socket.off();
     this.early = [];
     this.tell({ kind: 'closed', reason });
   }

@@ -7,6 +7,8 @@ import type { Server } from '../server.js';
 import { Invitation } from './invitation.js';
 import type { RoomSocket } from './room-socket.js';
 
+const LEFT = 'You left the room.';
+
 const byteLength = (text: string) => new TextEncoder().encode(text).length;
 
 /** The play's one room. The seat's key and the socket stay here, out of the Game's reach. */
@@ -14,6 +16,7 @@ export class Rooms {
   private readonly invitation: Invitation;
   private current: RoomSocket | undefined;
   private isEntering = false;
+  private leaving: Promise<void> | undefined;
 
   constructor(
     private readonly config: PlayConfig,
@@ -40,6 +43,7 @@ export class Rooms {
     this.isEntering = true;
     try {
       this.disconnect();
+      await this.leaving;
       // Loaded now, since most Games never need it.
       const { RoomSocket } = await import('./room-socket.js');
       const { seatKey } = await this.server.call('rooms/enter', {
@@ -107,14 +111,13 @@ export class Rooms {
     if (refusal) throw new SdkError(refusal.code, refusal.message);
   }
 
-  leave(): void {
-    this.current?.socket.emit('leave');
-    this.disconnect();
+  async leave(): Promise<void> {
     this.invitation.forget();
+    await (this.leaving = this.current?.leave(LEFT) ?? this.leaving);
   }
 
   /** The seat then waits, for a Game that reloads itself and comes back. */
   disconnect(): void {
-    this.current?.close('You left the room.');
+    this.current?.close(LEFT);
   }
 }

@@ -66,7 +66,11 @@ export class RecoveryService {
     this.assertSendsMail();
     const account = await this.accounts.findByUsername(username);
     const address = account && (await this.addressOf(account.id));
-    if (address) await this.mail(account, address, RESET, 'Choose a new password');
+    if (!address) return;
+    await this.mail(account, address, RESET, 'Choose a new password').catch((error: unknown) => {
+      // The refusal would tell a stranger that the account has an address.
+      if (!(error instanceof AppError && error.code === 'rate_limited')) throw error;
+    });
   }
 
   async accountToReset(token: string): Promise<Account> {
@@ -96,7 +100,8 @@ export class RecoveryService {
   ) {
     await this.limits.use(
       { subject: "This account's mail", limit: 'LIMIT_MAILS_PER_HOUR', window: 'hour' },
-      id,
+      // Apart, since any stranger can ask for a reset.
+      `${id} ${purpose.name}`,
     );
     const link = { accountId: id, address, stamp: await this.stampOf(id) };
     const token = this.signer.sign(purpose, link, this.clock.fromNow(HOUR));

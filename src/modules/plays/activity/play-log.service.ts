@@ -1,6 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { LessThan } from 'typeorm';
 import { Clock, SECOND, utcDay } from '../../../platform/clock.js';
 import { Database } from '../../../platform/database/database.js';
+import { Chore } from '../../../platform/queue/chore.decorator.js';
+import { PLAY_LIFE } from '../admission/play.js';
 import type { Play } from '../admission/play.js';
 import { PlayerIdsService } from '../admission/player-ids.service.js';
 import { GamePlayer } from './game-player.entity.js';
@@ -57,6 +60,13 @@ export class PlayLogService {
         seconds: seconds - record.seconds,
       });
     });
+  }
+
+  /** The daily totals have all that is wanted of a play which can no longer report. */
+  @Chore()
+  async forgetEnded(): Promise<void> {
+    const startedAt = LessThan(this.clock.fromNow(-PLAY_LIFE));
+    await this.database.repository(PlayRecord).delete({ startedAt });
   }
 
   /** Takes a returning player out of the day on which they were last seen. */

@@ -18,6 +18,7 @@ export class PlayRecord {
   @Column('boolean')
   byGuest!: boolean;
 
+  @Index()
   @Column('timestamptz')
   startedAt!: Date;
 

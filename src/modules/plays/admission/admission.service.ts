@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Clock, DAY } from '../../../platform/clock.js';
+import { Clock } from '../../../platform/clock.js';
 import { AppError } from '../../../platform/errors.js';
 import { Signer } from '../../../platform/signer.js';
 import type { Account } from '../../accounts/account.entity.js';
@@ -13,6 +13,7 @@ import { TEST_LINK } from '../game-links.service.js';
 import { DocumentPassesService } from './document-passes.service.js';
 import { deadLink, noSuchGame, PlayRuleService } from './play-rule.service.js';
 import { PlayTicketsService } from './play-tickets.service.js';
+import { PLAY_LIFE } from './play.js';
 import type { Play, Preview } from './play.js';
 import { PlayerIdsService } from './player-ids.service.js';
 
@@ -86,7 +87,7 @@ export class AdmissionService {
     if (!shown) throw noSuchGame();
     const versionId = shown.id;
     const player = this.playerIds.playerOf(game.id, account);
-    const expiresAt = this.clock.fromNow(7 * DAY);
+    const expiresAt = this.clock.fromNow(PLAY_LIFE);
     return this.admit(
       { game: { ...game, ...change?.metadata }, owner, versionId, preview, player, account },
       expiresAt,

@@ -1,5 +1,9 @@
+import { DAY } from '../../../platform/clock.js';
 import type { Account } from '../../accounts/account.entity.js';
 import type { Game } from '../../games/game.entity.js';
+
+/** How long a play page's ticket works. */
+export const PLAY_LIFE = 7 * DAY;
 
 /** Why a play is not a real one. A preview uses scratch data and counts in no statistics. */
 export type Preview = 'draft' | 'staged' | 'version' | 'review' | 'test';

@@ -1,6 +1,7 @@
 import { InjectQueue } from '@nestjs/bullmq';
 import { Injectable } from '@nestjs/common';
 import { Queue } from 'bullmq';
+import { MINUTE } from '../../../platform/clock.js';
 import { Database } from '../../../platform/database/database.js';
 import { Chore } from '../../../platform/queue/chore.decorator.js';
 import { addJob } from '../../../platform/queue/jobs.js';
@@ -71,11 +72,11 @@ export class CoversService {
       { viewport: IMAGE_SIZES.large, script: SCRIPT, setup: await this.setups.of(game) },
       html,
     );
-    if (
-      'failure' in outcome ||
-      outcome.report.problems.some(({ code }) => STOPS_A_COVER.includes(code))
-    )
-      return;
+    if ('failure' in outcome) {
+      await this.database.repository(CoverAttempt).delete(versionId);
+      throw new Error(outcome.failure);
+    }
+    if (outcome.report.problems.some(({ code }) => STOPS_A_COVER.includes(code))) return;
     // The larger file has more in it.
     const [richest] = outcome.images.sort((first, second) => second.length - first.length);
     if (!richest) return;
@@ -92,7 +93,12 @@ export class CoversService {
       coverless(games),
     )) {
       // Any priority comes after the jobs with none, for which a caller is waiting.
-      await addJob(this.queue, 'cover', job, { priority: 1, deduplication: { id: job.versionId } });
+      await addJob(this.queue, 'cover', job, {
+        priority: 1,
+        deduplication: { id: job.versionId },
+        attempts: 8,
+        backoff: { type: 'exponential', delay: MINUTE },
+      });
     }
   }
 }

@@ -67,6 +67,7 @@ export class PlaytestsProcessor
     const playtests = this.database.repository(Playtest);
     const row = await playtests.findOneBy({ id: data.playtestId, outcome: IsNull() });
     if (!row) return;
+    await playtests.update(row.id, { isStarted: true });
     const outcome = await this.browsers.run(JSON.parse(row.task) as PlaytestTask, row.html);
     await playtests.update(row.id, { outcome: JSON.stringify(outcome) });
   }

@@ -5,6 +5,7 @@ import { Settings } from '../../../platform/config/settings.js';
 import type { Room } from '../room.entity.js';
 import type { Seat } from '../seat.entity.js';
 import type { Sitting } from '../seats.service.js';
+import { Line } from './line.js';
 
 export type RoomSocket = Socket<PageEvents, ServerEvents, never, { occupant: Occupant }>;
 
@@ -45,8 +46,7 @@ export class Occupant {
   readonly stateChanges: Bucket;
   private readonly refusals: Bucket;
   private sent = 0;
-  private queue = Promise.resolve();
-  private queued = 0;
+  private readonly line = new Line();
 
   constructor(
     readonly socket: RoomSocket,
@@ -62,7 +62,7 @@ export class Occupant {
   }
 
   get isBehind(): boolean {
-    return this.queued > MOST_QUEUED;
+    return this.line.length > MOST_QUEUED;
   }
 
   /** Goes on rising after a reconnection, with nothing stored for each message. */
@@ -72,12 +72,11 @@ export class Occupant {
 
   /** Keeps a player's messages and state changes in the order that they were sent. `work` must not reject. */
   inTurn(work: () => Promise<void> | void): Promise<void> {
-    this.queued++;
-    return (this.queue = this.queue.then(work).then(() => void this.queued--));
+    return this.line.join(work);
   }
 
   asSoonAsItsTurn(work: () => void): void {
-    if (this.queued === 0) work();
+    if (this.line.length === 0) work();
     else void this.inTurn(work);
   }
 

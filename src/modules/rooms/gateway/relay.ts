@@ -2,8 +2,9 @@ import { Logger } from '@nestjs/common';
 import { createAdapter as createPostgresAdapter } from '@socket.io/postgres-adapter';
 import { createAdapter as createRedisAdapter } from '@socket.io/redis-adapter';
 import pg from 'pg';
-import type { ServerOptions } from 'socket.io';
+import type { Namespace, ServerOptions } from 'socket.io';
 import { connectRedis } from '../../../platform/redis.js';
+import { Line } from './line.js';
 
 /** Socket.IO's own adapter between API processes, with its connections. */
 export interface Relay {
@@ -11,6 +12,11 @@ export interface Relay {
   /** Whether it is behind, so that more messages would only pile up in memory. */
   isCongested(): boolean;
   close(): Promise<void>;
+}
+
+/** What every cluster adapter implements, and keeps protected. */
+interface Publishing {
+  doPublish(message: unknown): Promise<string>;
 }
 
 export const RELAY = Symbol('room relay');
@@ -35,13 +41,14 @@ export function redisRelay(url: string): Relay {
   };
 }
 
+/** The adapter sends a large message through a table, and left to itself lets small ones overtake it. */
 export function postgresRelay(connectionString: string): Relay {
   const logger = new Logger('Rooms');
   let isClosed = false;
   const errorHandler = ({ message }: Error) => {
     if (!isClosed) logger.warn(`The relay between processes failed: ${message}`);
   };
-  // One connection, so that messages leave in order.
+  const [outgoing, incoming] = [new Line(), new Line()];
   const publisher = new pg.Pool({ connectionString, max: 1 }).on('error', errorHandler);
   let listener: pg.Client | undefined;
   // The adapter never returns a broken listener to a pool, so that one comes from none.
@@ -51,14 +58,27 @@ export function postgresRelay(connectionString: string): Relay {
       if (isClosed) return new Promise(() => undefined);
       const client = (listener = new pg.Client(connectionString).on('error', errorHandler));
       await client.connect();
-      return Object.assign(client, { release: () => undefined });
+      const on = client.addListener.bind(client);
+      return Object.assign(client, {
+        on: (event: string, handle: (value: unknown) => Promise<void>) =>
+          on(event, (value: unknown) => void incoming.join(() => handle(value))),
+        release: () => undefined,
+      });
     },
   };
+  const adapterFor = createPostgresAdapter(pool as unknown as pg.Pool, { errorHandler });
   return {
-    adapter: createPostgresAdapter(pool as unknown as pg.Pool, { errorHandler }),
-    isCongested: () => publisher.waitingCount > MOST_WAITING,
+    // Socket.IO calls it with `new`.
+    adapter: function (namespace: Namespace) {
+      const adapter = adapterFor(namespace);
+      const publish = (adapter as unknown as Publishing).doPublish.bind(adapter);
+      return Object.assign(adapter, {
+        doPublish: (message: unknown) => outgoing.join(() => publish(message)),
+      });
+    },
+    isCongested: () => outgoing.length > MOST_WAITING,
     async close() {
-      await publisher.query('SELECT').catch(errorHandler);
+      await outgoing.join(() => undefined);
       isClosed = true;
       await Promise.all([publisher.end(), listener?.removeAllListeners('end').end()]);
     },

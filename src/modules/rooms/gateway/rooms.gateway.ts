@@ -10,8 +10,9 @@ import { Settings } from '../../../platform/config/settings.js';
 import { ActionLimits } from '../../../platform/rate-limits/action-limits.js';
 import { formatBytes } from '../../../platform/text.js';
 import { toAppError } from '../../../platform/unexpected-error.js';
-import { bytesOf, isStatePatch } from '../seating.js';
+import { fitsIn, isStatePatch } from '../seating.js';
 import { SeatsService } from '../seats.service.js';
+import type { Sitting } from '../seats.service.js';
 import { HeartbeatService } from './heartbeat.service.js';
 import { Occupant } from './occupant.js';
 import type { RoomSocket } from './occupant.js';
@@ -122,7 +123,7 @@ export class RoomsGateway
     { data: { occupant }, id }: RoomSocket,
     patch: unknown,
   ): Promise<{ refusal?: RoomRefusal }> {
-    if (!isStatePatch(patch) || bytesOf(patch) > this.settings.LIMIT_ROOM_STATE_BYTES) {
+    if (!isStatePatch(patch) || !fitsIn(patch, this.settings.LIMIT_ROOM_STATE_BYTES)) {
       return {
         refusal: {
           code: 'invalid_argument',
@@ -177,7 +178,16 @@ export class RoomsGateway
     await occupant.socket.join([channelOf(room.id), channelOf(room.id, seat.id)]);
     const sitting = await this.seats.attach(seat);
     occupant.seated = { ...sitting, visitor: seat.visitor, gameId: room.gameId };
+    this.dropEarlier(occupant.socket, sitting);
     await this.sendSnapshot(occupant);
+  }
+
+  /** Each socket has its own allowance. One in another process goes at that process's next heartbeat. */
+  private dropEarlier({ nsp }: RoomSocket, { id, roomId, epoch }: Sitting): void {
+    for (const socketId of nsp.adapter.rooms.get(channelOf(roomId, id)) ?? []) {
+      const other = nsp.sockets.get(socketId)?.data.occupant;
+      if (other?.seated && other.seated.epoch < epoch) other.drop();
+    }
   }
 
   private async sendSnapshot({ socket, seated }: Occupant): Promise<void> {

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream';
 import type { Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -36,11 +35,21 @@ export function restoreBackup(dataSource: DataSource, open: () => Readable): Pro
 async function* entriesOf(file: Readable): Entries {
   try {
     const input = pipeline(file, createGunzip(), () => undefined);
-    for await (const line of createInterface({ input })) yield JSON.parse(line) as Batch;
+    for await (const line of linesOf(input)) yield JSON.parse(line) as Batch;
   } catch (error) {
     throw refusal(
       `The file cannot be read (${(error as Error).message}). Give a whole one from \`miradock backup\`.`,
     );
+  }
+}
+
+/** Not readline, which reads a thousand lines ahead, and from Node 24 also splits at U+2028. */
+async function* linesOf(input: AsyncIterable<Buffer>): AsyncGenerator<string> {
+  const pieces: Buffer[] = [];
+  for await (let chunk of input) {
+    for (let end; (end = chunk.indexOf('\n')) >= 0; chunk = chunk.subarray(end + 1))
+      yield Buffer.concat([...pieces.splice(0), chunk.subarray(0, end)]).toString();
+    pieces.push(chunk);
   }
 }
 

@@ -20,6 +20,7 @@ export class MembersAndPlays1798200002000 implements MigrationInterface {
         seconds integer NOT NULL
       );
       CREATE INDEX ON plays (game_id);
+      CREATE INDEX ON plays (started_at);
 
       CREATE TABLE game_players (
         game_id uuid REFERENCES games ON DELETE CASCADE,

@@ -27,13 +27,14 @@ export class CatalogueAndModeration1798200009000 implements MigrationInterface {
 
       CREATE TABLE abuse_reports (
         id uuid PRIMARY KEY,
-        game_id uuid NOT NULL REFERENCES games ON DELETE CASCADE,
+        game_id uuid NOT NULL,
+        game_slug text NOT NULL,
+        owner_id uuid NOT NULL,
         category text NOT NULL,
         description text NOT NULL,
         created_at timestamptz NOT NULL,
         closed_at timestamptz
       );
-      CREATE INDEX ON abuse_reports (game_id);
 
       CREATE TABLE audit_entries (
         id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

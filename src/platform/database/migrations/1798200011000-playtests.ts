@@ -5,6 +5,8 @@ export class Playtests1798200011000 implements MigrationInterface {
     await runner.query(`
       CREATE UNLOGGED TABLE playtests (
         id uuid PRIMARY KEY,
+        account_id uuid NOT NULL,
+        is_started boolean NOT NULL DEFAULT false,
         task text NOT NULL,
         html bytea NOT NULL,
         outcome text,

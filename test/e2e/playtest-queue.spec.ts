@@ -1,0 +1,44 @@
+import { WorkerModule } from '../../src/app/worker.module.js';
+import { CoversService } from '../../src/modules/playtest/worker/covers.service.js';
+import { PlaytestsProcessor } from '../../src/modules/playtest/worker/playtests.processor.js';
+import { useProduct } from '../support/product.js';
+import { until } from '../support/waiting.js';
+
+// A program that is there, and is no browser.
+const BROKEN = { CHROMIUM_PATH: process.execPath, PLAYTEST_CONCURRENCY: '1', LOG_LEVEL: 'silent' };
+const LIMITS = {
+  LIMIT_PLAYTESTS_AT_ONCE: '1',
+  LIMIT_PLAYTEST_QUEUE: '2',
+  LIMIT_PLAYTESTS_PER_HOUR: '2',
+};
+const product = useProduct({ ...BROKEN, ...LIMITS }, [WorkerModule]);
+
+async function tester() {
+  const { publish, refused } = await product.createCreator();
+  const { gameId } = await publish({ publish: false });
+  return async () => (await refused('playtest_game', { gameId })).message;
+}
+
+test('one account cannot fill the queue, and a refusal for want of a place costs nothing', async () => {
+  const [first, second, third] = [await tester(), await tester(), await tester()];
+  const { worker } = product.app.get(PlaytestsProcessor);
+  await worker.pause(true);
+  const waiting = Promise.all([first(), second()]);
+  await until(async () => (await product.sql('SELECT FROM playtests')).length === 2);
+  expect(await first()).toContain('1 playtests under way');
+  expect(await third()).toContain('Too many playtests are waiting');
+  await worker.resume();
+  expect([...(await waiting), await first()]).toEqual(
+    Array(3).fill(expect.stringContaining('no fault of the Game')),
+  );
+});
+
+test("a fault of the browser does not use up a version's try at a cover", async () => {
+  const { publish, call } = await product.createCreator();
+  const { gameId } = await publish({ publish: false });
+  const { currentVersionId } = await call('get_game', { gameId });
+  await expect(product.app.get(CoversService).take(gameId, currentVersionId)).rejects.toThrow(
+    'browser failed',
+  );
+  expect(await product.sql('TABLE cover_attempts')).toEqual([]);
+});
