@@ -1,26 +1,8 @@
 const common = {
-  testEnvironment: 'node',
-  extensionsToTreatAsEsm: ['.ts', '.tsx'],
-  // Source names its imports as they are after the build, with `.js`.
-  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': ['$1.js', '$1.ts', '$1.tsx'] },
+  // It loads the product once for each process. Jest's own runner does so for each file, at twice the time in all.
+  runner: 'jest-light-runner/child-process',
+  setupFiles: ['<rootDir>/test/support/register-typescript.js'],
   modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/test/conformance'],
-  transform: {
-    '\\.tsx?$': [
-      '@swc/jest',
-      {
-        jsc: {
-          target: 'es2023',
-          parser: { syntax: 'typescript', tsx: true, decorators: true },
-          transform: {
-            legacyDecorator: true,
-            decoratorMetadata: true,
-            useDefineForClassFields: false,
-            react: { runtime: 'automatic', importSource: 'preact' },
-          },
-        },
-      },
-    ],
-  },
 };
 
 const withDatabase = {
@@ -30,9 +12,6 @@ const withDatabase = {
 };
 
 export default {
-  testTimeout: 120_000,
-  // Jest keeps every ES module it has loaded, so a long-lived worker only grows.
-  workerIdleMemoryLimit: '1500MB',
   maxWorkers: 2,
   projects: [
     { ...common, displayName: 'unit', testMatch: ['<rootDir>/src/**/*.spec.ts'] },

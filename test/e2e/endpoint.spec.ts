@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { jest } from '@jest/globals';
 import { gameHtml } from '../support/games.js';
 import { useProduct } from '../support/product.js';
 import { modern, postRpc, toolCall } from '../support/rpc.js';

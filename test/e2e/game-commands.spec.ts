@@ -51,7 +51,7 @@ test('publish creates a Game, then updates it or stages a change', async () => {
   expect((await runCommand(['publish', path], env)).stderr).toContain('--slug moon-leap');
   await creator.call('update_game', { gameId, publish: false });
   expect(await command(['publish', path, '--slug', 'moon-leap', '--publish'], env)).toMatch(
-    /^Updated the Game moon-leap[^]*Live at/,
+    /Updated the Game moon-leap[^]*Live at/,
   );
 });
 

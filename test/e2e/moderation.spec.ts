@@ -1,4 +1,5 @@
 import { WorkerModule } from '../../src/app/worker.module.js';
+import { HOUR } from '../../src/platform/clock.js';
 import { atOnce, tally } from '../support/counting.js';
 import { gameHtml } from '../support/games.js';
 import { asUpload, plain } from '../support/pictures.js';
@@ -194,6 +195,7 @@ describe('after the approval', () => {
 });
 
 test('deleting erases neither an abuse report nor a suspension', async () => {
+  product.clock.advance(HOUR);
   await admin.decide(gameId, 'approve');
   const report = { category: 'scam', description: 'Gone by morning' };
   await createVisitor(product.url).post(`${game.playUrl}/abuse`, report);

@@ -1,4 +1,3 @@
-import { jest } from '@jest/globals';
 import { ClientDocuments } from '../../src/modules/auth/oauth/client-documents.js';
 import { HOUR } from '../../src/platform/clock.js';
 import { atOnce, outcomeOf, tally } from '../support/counting.js';

@@ -1,8 +1,19 @@
 import * as v2 from '@modelcontextprotocol/client';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 
 const INFO = { name: 'miradock-tests', version: '1' };
+
+const [ajv, compiled] = [new AjvJsonSchemaValidator(), new Map()];
+/** The client's own validator, compiled once for all clients. */
+const jsonSchemaValidator = {
+  getValidator: (schema) => (value) => {
+    const key = JSON.stringify(schema);
+    if (!compiled.has(key)) compiled.set(key, ajv.getValidator(schema));
+    return compiled.get(key)(value);
+  },
+};
 
 export const CLIENT_GENERATIONS = ['1.x', '2.x'];
 
@@ -12,7 +23,7 @@ export async function connectAgent(url, token, generation = '1.x', allTools = fa
   const options = { requestInit: { headers: { authorization: `Bearer ${token}` } } };
   const [client, transport] =
     generation === '1.x'
-      ? [new Client(INFO), new StreamableHTTPClientTransport(endpoint, options)]
+      ? [new Client(INFO, { jsonSchemaValidator }), new StreamableHTTPClientTransport(endpoint, options)]
       : [
           new v2.Client(INFO, { versionNegotiation: { mode: { pin: '2026-07-28' } } }),
           new v2.StreamableHTTPClientTransport(endpoint, options),

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 /** Opens a play page as `visitor`, and talks to the player API as its script would. */
 export async function openPlay(visitor, playUrl) {
   const page = await visitor.get(playUrl);
-  const attribute = /data-config="(.*?)"/.exec(page.text)?.[1];
+  const attribute = /data-config="([^"]*)"/.exec(page.text)?.[1];
   if (!attribute) throw new Error(`${playUrl} gave ${page.status}, not a play page`);
   const config = JSON.parse(
     attribute.replaceAll('&quot;', '"').replaceAll('&lt;', '<').replaceAll('&amp;', '&'),
