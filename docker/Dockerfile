@@ -25,7 +25,7 @@ HEALTHCHECK --interval=10s --start-period=30s \
 FROM base AS playtests
 USER 0
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends chromium fonts-noto-core fonts-noto-color-emoji tini \
+  && apt-get install -y --no-install-recommends chromium-headless-shell fonts-noto-core fonts-noto-color-emoji tini \
   && rm -rf /var/lib/apt/lists/*
 USER 1000
 # tini reaps the children of a browser that was killed.

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { cp, mkdtemp, rm } from 'node:fs/promises';
+import { cpSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
@@ -17,7 +18,7 @@ export async function createDatabase(template, { embedded = !serverUrl } = {}) {
   const dataDir = await mkdtemp(join(tmpdir(), 'miradock-test-'));
   const removeFolder = () => rm(dataDir, { recursive: true, force: true });
   if (embedded) {
-    if (template) await cp(template, dataDir, { recursive: true });
+    if (template) cpSync(template, dataDir, { recursive: true });
     return { id: dataDir, env: { DATA_DIR: dataDir }, drop: removeFolder };
   }
   const name = `miradock_test_${randomBytes(6).toString('hex')}`;

@@ -4,7 +4,8 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { fileURLToPath } from 'node:url';
 
-const MAIN = fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
+// Optimizing the embedded database's WebAssembly does not pay in so short a life.
+const MAIN = ['--liftoff-only', fileURLToPath(new URL('../../dist/src/main.js', import.meta.url))];
 
 /** High enough that a test of something else never meets a limit. */
 export const RAISED_LIMITS = Object.fromEntries(
@@ -78,7 +79,7 @@ export function spawnNode(args, env) {
 }
 
 /** Runs the built `miradock` command to its end. */
-export const runCommand = (args, env) => spawnNode([MAIN, ...args], env).exited;
+export const runCommand = (args, env) => spawnNode([...MAIN, ...args], env).exited;
 
 /** Like `runCommand`, for a step that must work. Gives its standard output. */
 export async function command(args, env) {
@@ -90,7 +91,7 @@ export async function command(args, env) {
 /** Starts `serve`, `api` or `worker` as a process, and waits until it is ready. */
 export async function startRole(role, env) {
   const port = env.PORT ?? String(await freePort());
-  const running = spawnNode([MAIN, role], { ...NO_PLAYTESTS, ...env, PORT: port });
+  const running = spawnNode([...MAIN, role], { ...NO_PLAYTESTS, ...env, PORT: port });
   await running.printed(role === 'worker' ? 'Waiting for jobs' : 'Listening at');
   return { ...running, port, url: `http://127.0.0.1:${port}` };
 }
