@@ -1,7 +1,10 @@
 const common = {
   // It loads the product once for each process. Jest's own runner does so for each file, at twice the time in all.
   runner: 'jest-light-runner/child-process',
-  setupFiles: ['<rootDir>/test/support/register-typescript.js', '<rootDir>/test/support/keep-pglite-compiled.js'],
+  setupFiles: [
+    '<rootDir>/test/support/register-typescript.js',
+    '<rootDir>/test/support/keep-pglite-compiled.js',
+  ],
   modulePathIgnorePatterns: ['<rootDir>/dist', '<rootDir>/test/conformance'],
 };
 

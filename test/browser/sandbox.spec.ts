@@ -50,7 +50,10 @@ describe("a Game in a signed-in player's browser", () => {
 
   it('cannot call the API', async () => {
     const answered = [];
-    play.page.on('response', (response) => answered.push(response.url()));
+    play.page.on('response', (response) => {
+      // The play page makes calls of its own.
+      if (response.frame() !== play.page.mainFrame()) answered.push(response.url());
+    });
     const blockedBy = await play.evaluate(
       () =>
         new Promise((resolve) => {

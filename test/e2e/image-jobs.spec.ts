@@ -48,7 +48,7 @@ const runJob = (imageId) =>
   });
 
 test('with no worker the image is queued, and it outlives a worker killed while rendering it', async () => {
-  const slow = plain('blue', 7000, 7000).toColourspace('rgb16').png({ progressive: true });
+  const slow = plain('blue', 5000, 5000).toColourspace('rgb16').png({ progressive: true });
   expect(await upload(slow)).toMatchObject({
     code: 'internal',
     message: expect.stringContaining('queued'),

@@ -23,7 +23,10 @@ export async function connectAgent(url, token, generation = '1.x', allTools = fa
   const options = { requestInit: { headers: { authorization: `Bearer ${token}` } } };
   const [client, transport] =
     generation === '1.x'
-      ? [new Client(INFO, { jsonSchemaValidator }), new StreamableHTTPClientTransport(endpoint, options)]
+      ? [
+          new Client(INFO, { jsonSchemaValidator }),
+          new StreamableHTTPClientTransport(endpoint, options),
+        ]
       : [
           new v2.Client(INFO, { versionNegotiation: { mode: { pin: '2026-07-28' } } }),
           new v2.StreamableHTTPClientTransport(endpoint, options),

@@ -18,9 +18,12 @@ const OPTIONS = {
 
 /** Source names its imports as they are after the build, with `.js`. */
 export function resolve(specifier, context, next) {
-  if (!specifier.startsWith('.') || context.parentURL.includes('/node_modules/')) return next(specifier);
+  if (!specifier.startsWith('.') || context.parentURL.includes('/node_modules/'))
+    return next(specifier);
   const sources = ['.ts', '.tsx'].map((ending) => specifier.replace(/\.js$/, ending));
-  return next(sources.find((source) => existsSync(new URL(source, context.parentURL))) ?? specifier);
+  return next(
+    sources.find((source) => existsSync(new URL(source, context.parentURL))) ?? specifier,
+  );
 }
 
 export function load(url, context, next) {

@@ -153,7 +153,8 @@ export class PlaytestsService {
 
   private async outcomeOf(id: string): Promise<PlaytestOutcome> {
     const select = { id: true, isStarted: true, outcome: true };
-    for (const since = performance.now(); ; await sleep(POLL)) {
+    for (const since = performance.now(); ;) {
+      await sleep(POLL);
       const row = await this.playtests.findOne({ where: { id }, select });
       if (row?.outcome) return JSON.parse(row.outcome) as PlaytestOutcome;
       if (performance.now() - since > (row?.isStarted ? this.patience : LONGEST_QUEUEING))

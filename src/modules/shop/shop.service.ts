@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Entitlement, Offer, ResponseOf, Spending } from '../../browser/player-api.js';
+import type { Entitlement, ResponseOf, Spending } from '../../browser/player-api.js';
 import { Settings } from '../../platform/config/settings.js';
 import { AppError } from '../../platform/errors.js';
 import type { Play } from '../plays/admission/play.js';

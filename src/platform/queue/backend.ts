@@ -7,8 +7,5 @@ import { poolOptions } from '../database/pool-options.js';
 export function chooseQueueBackend(settings: Settings, databaseUrl: string): ConnectionOptions {
   const { REDIS_URL: url } = settings;
   setDefaultBackendFactory(url ? undefined : createPostgresBackend);
-  // @nestjs/bullmq types the connection as Redis's, and hands it to the backend untouched.
-  return url
-    ? { url }
-    : ({ ...poolOptions(settings, 2), connectionString: databaseUrl } as ConnectionOptions);
+  return url ? { url } : { ...poolOptions(settings, 2), connectionString: databaseUrl };
 }

@@ -110,7 +110,9 @@ export class RecoveryController {
         await this.signIns.start(person, reply);
         void reply.redirect(withOutcome('/app/account', 'password'), 303);
       },
-      ({ message }) => sendPage(reply, <ResetPage person={person} error={message} />),
+      ({ message }) => {
+        sendPage(reply, <ResetPage person={person} error={message} />);
+      },
     );
   }
 

@@ -121,7 +121,9 @@ export class SignInController {
         await this.signIns.start(await account, reply);
         void reply.redirect(localPath(form.next) ?? HOME, 303);
       },
-      ({ message }) => this.showForm(reply, { ...form, error: message }),
+      ({ message }) => {
+        this.showForm(reply, { ...form, error: message });
+      },
     );
   }
 

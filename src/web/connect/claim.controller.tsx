@@ -50,7 +50,9 @@ export class ClaimController {
         const games = await this.claims.gamesBehind(code);
         sendPage(reply, <ConfirmClaimPage account={account} code={code} games={games} />);
       },
-      ({ message }) => sendPage(reply, <CodePage account={account} code={code} error={message} />),
+      ({ message }) => {
+        sendPage(reply, <CodePage account={account} code={code} error={message} />);
+      },
     );
   }
 

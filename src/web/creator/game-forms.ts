@@ -56,13 +56,13 @@ export function checkedBy<Schema extends z.AnyZodObject>(
   schema: Schema,
   values: object,
 ): z.output<Schema> {
-  const { data, error } = schema.safeParse(values);
-  if (data) return data;
+  const { success, data, error } = schema.safeParse(values);
+  if (success) return data;
   const labels: Record<string, string> = { ...FIELD_LABELS, html: 'File' };
-  const problems = error?.issues
+  const problems = error.issues
     .slice(0, 10)
     .map(({ path, message }) => `${labels[path[0] ?? '']}: ${message}.`);
-  throw new AppError('validation_error', problems?.join('\n') ?? '');
+  throw new AppError('validation_error', problems.join('\n'));
 }
 
 /** What the form shows: the stored values, under any that wait for review. */

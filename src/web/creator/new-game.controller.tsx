@@ -47,8 +47,9 @@ export class NewGameController {
         );
         sendPage(reply, <UploadedPage account={account} outcome={outcome} />);
       },
-      (refusal) =>
-        sendPage(reply, <NewGamePage account={account} title={title} refusal={refusal} />),
+      (refusal) => {
+        sendPage(reply, <NewGamePage account={account} title={title} refusal={refusal} />);
+      },
     );
   }
 }

@@ -1,6 +1,5 @@
 import { Get, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import type { Likes } from '../../browser/player-api.js';
 import { PlayStatsService } from '../../modules/plays/activity/play-stats.service.js';
 import { GameLinksService } from '../../modules/plays/game-links.service.js';
 import { PublishingService } from '../../modules/publishing/publishing.service.js';

@@ -41,7 +41,9 @@ export class GameSettingsController {
         await this.publishing.update(view.target[0], changesIn(form, view.game.id));
         void reply.redirect(withOutcome(`${view.path}/settings`, 'saved'), 303);
       },
-      (refusal) => sendPage(reply, <SettingsPage view={view} typed={form} refusal={refusal} />),
+      (refusal) => {
+        sendPage(reply, <SettingsPage view={view} typed={form} refusal={refusal} />);
+      },
     );
   }
 
@@ -57,7 +59,9 @@ export class GameSettingsController {
         await this.deletion.deleteGame(...view.target, slug);
         void reply.redirect(withOutcome('/app', 'deleted'), 303);
       },
-      (refusal) => sendPage(reply, <SettingsPage view={view} refusal={refusal} />),
+      (refusal) => {
+        sendPage(reply, <SettingsPage view={view} refusal={refusal} />);
+      },
     );
   }
 }

@@ -185,7 +185,7 @@ export class RoomsGateway
   /** Each socket has its own allowance. One in another process goes at that process's next heartbeat. */
   private dropEarlier({ nsp }: RoomSocket, { id, roomId, epoch }: Sitting): void {
     for (const socketId of nsp.adapter.rooms.get(channelOf(roomId, id)) ?? []) {
-      const other = nsp.sockets.get(socketId)?.data.occupant;
+      const other = (nsp.sockets.get(socketId) as RoomSocket | undefined)?.data.occupant;
       if (other?.seated && other.seated.epoch < epoch) other.drop();
     }
   }

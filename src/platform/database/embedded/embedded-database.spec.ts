@@ -28,7 +28,7 @@ const template = join(root, 'template');
 const children = [];
 
 function run(dataDir, share, env = {}) {
-  const args = ['--input-type=module', '--eval', COMMAND, dataDir, share];
+  const args = ['--liftoff-only', '--input-type=module', '--eval', COMMAND, dataDir, share];
   const child = spawn(process.execPath, args, { env: { ...process.env, ...env } });
   children.push(child);
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
