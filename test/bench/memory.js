@@ -1,12 +1,16 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { atOnce } from '../support/counting.js';
 import { gameHtml } from '../support/games.js';
+import { generateGame } from '../support/generated-games.js';
 import { asUpload, plain } from '../support/pictures.js';
 import { board, openPlay } from '../support/players.js';
 import { residentMegabytes } from '../support/processes.js';
 import { sit } from '../support/rooms.js';
-import { postRpc, toolCall } from '../support/rpc.js';
+import { toolCall } from '../support/rpc.js';
 import { median, milliseconds } from './measure.js';
 import { withSite } from './site.js';
 
@@ -32,15 +36,29 @@ export const benchIdleMemory = () =>
 export const benchLargeRequests = () =>
   withSite(['api'], async ({ url, servers: [api], signUp }) => {
     const { token } = await signUp('agent');
-    // Sanitizing takes comments out, so this is a valid Game. The snowman doubles each copy's size.
-    const html = `${gameHtml('☃')}<!--${'x'.repeat(LARGEST_BODY - 1000)}-->`;
-    const message = { jsonrpc: '2.0', id: 1, ...toolCall('validate_game', { html }) };
-    const body = JSON.stringify(message);
+    // A Game of the largest size, with every character escaped, and spaces up to the limit.
+    const html = generateGame(2 * 2 ** 20, { heavy: 'script' });
+    const escaped = html.replace(
+      /[^]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+    const message = {
+      jsonrpc: '2.0',
+      id: 1,
+      ...toolCall('publish_game', { title: 'Large', html: '@' }),
+    };
+    // One buffer for all, or encoding it would hold up this process's own health checks.
+    const body = Buffer.from(JSON.stringify(message).replace('@', escaped).padEnd(LARGEST_BODY));
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
     async function insist() {
       for (let tries = 0; tries < 100; tries++) {
-        const { status, headers, text } = await postRpc(`${url}/mcp`, token, body);
-        if (status !== 503) return assert.match(text, /"structuredContent":\{"ok":/);
-        await sleep(headers.get('retry-after') * 1000);
+        const [answer] = await once(
+          request(`${url}/mcp`, { method: 'POST', headers }).end(body),
+          'response',
+        );
+        const result = await text(answer);
+        if (answer.statusCode !== 503) return assert.match(result, /"status":"draft"/);
+        await sleep(answer.headers['retry-after'] * 1000);
       }
       assert.fail('A request was refused 100 times');
     }

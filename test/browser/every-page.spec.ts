@@ -1,4 +1,4 @@
-import axe from 'axe-core';
+import { violationsOn } from '../support/accessibility.js';
 import { PHONE } from '../support/browser.js';
 import { launchChromium } from '../support/chromium.js';
 import { gameHtml } from '../support/games.js';
@@ -177,22 +177,12 @@ test.each(PAGES)(
           fullPage: true,
         });
       }
-      await page.evaluate(axe.source);
-      const found = await page.evaluate(async () => {
-        const { violations } = await window.axe.run({
-          iframes: false,
-          resultTypes: ['violations'],
-        });
-        return {
-          violations: violations
-            .filter(({ impact }) => /serious|critical/.test(impact))
-            .map(({ id, nodes }) => `${id} ${nodes[0].html}`),
-          injected: document.querySelectorAll('x-y').length,
-          overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
-          text: document.querySelector('main').textContent,
-        };
-      });
-      expect({ look, ...found }).toEqual({
+      const found = await page.evaluate(() => ({
+        injected: document.querySelectorAll('x-y').length,
+        overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
+        text: document.querySelector('main').textContent,
+      }));
+      expect({ look, ...found, violations: await violationsOn(page) }).toEqual({
         look,
         violations: [],
         injected: 0,

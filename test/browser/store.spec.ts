@@ -1,3 +1,4 @@
+import { violationsOn } from '../support/accessibility.js';
 import { probeGame, usePlayers } from '../support/browser.js';
 import { FakeStripe } from '../support/fake-stripe.js';
 import { earningsIn, GEM, HAT, onboard, PASS } from '../support/shops.js';
@@ -79,6 +80,8 @@ it('a Creator onboards, a player buys and tips, a refund takes back, and the ear
   await play.page.goto(playUrl);
   await play.page.getByRole('link', { name: 'Buy for $10.01' }).click();
   await play.enterPassword(await site.product.createAccount());
+  await button(play.page, 'Buy for $10.01').waitFor();
+  expect(await violationsOn(play.page)).toEqual([]);
   await button(play.page, 'Buy for $10.01').click();
   await button(play.page, 'Pay').click();
   await play.loaded();
@@ -101,6 +104,7 @@ it('a Creator onboards, a player buys and tips, a refund takes back, and the ear
   expect(play.errors).toEqual([]);
 
   await owner.reload();
+  expect(await violationsOn(owner)).toEqual([]);
   const earnings = earningsIn(await owner.content());
   expect(earnings).toEqual({
     sales: 1399,
@@ -116,6 +120,7 @@ it('a Creator onboards, a player buys and tips, a refund takes back, and the ear
     donations7d: 1,
   });
   await play.page.goto(`${site.url}/app/purchases`);
+  expect(await violationsOn(play.page)).toEqual([]);
   expect(
     (await play.page.locator('main li').allInnerTexts()).map((row) => row.split('\n')[0].trim()),
   ).toEqual(['Tip', 'Gem used', 'Hat refunded', 'Full Game']);

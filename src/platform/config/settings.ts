@@ -88,6 +88,10 @@ export class Settings extends LimitSettings {
   @WholeNumber(0, 64)
   PLAYTEST_CONCURRENCY = 1;
 
+  /** Not from the number of cores, so that an API needs the same memory on any machine. */
+  @WholeNumber(1)
+  VALIDATION_THREADS = 1;
+
   @HostList()
   GAME_CDN_HOSTS = [
     'cdnjs.cloudflare.com',

@@ -2,7 +2,7 @@ import 'reflect-metadata';
 import { generateGame } from '../../../../test/support/generated-games.js';
 import { page, script } from '../../../../test/support/validation.js';
 import { Settings } from '../../../platform/config/settings.js';
-import { GameValidator, VALIDATION_THREADS } from './game-validator.js';
+import { GameValidator } from './game-validator.js';
 
 describe('GameValidator', () => {
   let validator;
@@ -42,14 +42,14 @@ describe('GameValidator', () => {
 
   it('stops at the time limit, and does not charge those that waited', async () => {
     start(IMPATIENT);
-    const slow = times(VALIDATION_THREADS * 2, () => errorCodes(ENDLESS));
+    const slow = times(2, () => errorCodes(ENDLESS));
     expect(await errorCodes(page(''))).toEqual([]);
     for (const codes of await Promise.all(slow)) expect(codes).toEqual(['time_limit']);
   });
 
   it('stops at the memory limit, and serves those that waited', async () => {
     start({ LIMIT_VALIDATION_MEMORY_MIB: 32, LIMIT_VALIDATION_SECONDS: 100 });
-    const hungry = times(VALIDATION_THREADS, () => errorCodes(script('a();'.repeat(500_000))));
+    const hungry = times(1, () => errorCodes(script('a();'.repeat(500_000))));
     expect(await errorCodes(generateGame(5000))).toEqual([]);
     for (const codes of await Promise.all(hungry)) expect(codes).toEqual(['memory_limit']);
   });
@@ -64,9 +64,7 @@ describe('GameValidator', () => {
   it('refuses at once when the queue is full, and recovers', async () => {
     start({ LIMIT_VALIDATION_QUEUE: 2 });
     let finished = 0;
-    const accepted = times(VALIDATION_THREADS + 2, () =>
-      errorCodes(page('')).then(() => finished++),
-    );
+    const accepted = times(3, () => errorCodes(page('')).then(() => finished++));
     await expect(validator.validate(page(''))).rejects.toMatchObject({
       code: 'rate_limited',
       details: { retry_after_seconds: 2 },

@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Piscina } from 'piscina';
 import { Settings } from '../../../platform/config/settings.js';
@@ -15,8 +14,6 @@ export interface ValidatedGame {
   sanitized: Buffer;
 }
 
-// One core is left to the event loop, and each thread may use the whole memory limit.
-export const VALIDATION_THREADS = Math.min(4, Math.max(1, availableParallelism() - 1));
 const RETRY_AFTER_SECONDS = 2;
 
 /** Validates and sanitizes Games on worker threads, within the configured limits. */
@@ -37,7 +34,7 @@ export class GameValidator implements OnApplicationShutdown {
     this.pool = new Piscina({
       filename: packageFile('dist/src/modules/game-sdk/validation/validation.worker.js'),
       minThreads: 1,
-      maxThreads: VALIDATION_THREADS,
+      maxThreads: settings.VALIDATION_THREADS,
       idleTimeout: 60_000,
       resourceLimits: {
         maxOldGenerationSizeMb: settings.LIMIT_VALIDATION_MEMORY_MIB,
@@ -49,7 +46,10 @@ export class GameValidator implements OnApplicationShutdown {
 
   /** A Buffer is UTF-8, such as a stored version that is being checked again. */
   async validate(html: string | Buffer): Promise<ValidatedGame> {
-    if (this.unfinished >= VALIDATION_THREADS + this.settings.LIMIT_VALIDATION_QUEUE) {
+    if (
+      this.unfinished >=
+      this.settings.VALIDATION_THREADS + this.settings.LIMIT_VALIDATION_QUEUE
+    ) {
       throw new AppError(
         'rate_limited',
         `Too many Games are waiting to be validated. Try again in ${RETRY_AFTER_SECONDS} seconds.`,
