@@ -119,6 +119,7 @@ describe('in a room', () => {
   beforeEach(async () => {
     first = await create();
     [second, third] = [await join(first), await join(first)];
+    for (const seat of [first, second]) await seat.sees(true, true, true);
   });
 
   test('a message reaches the others or one of them, stamped, in order, and never another room', async () => {
