@@ -1,5 +1,5 @@
 import { atOnce, outcomeOf, tally } from '../support/counting.js';
-import { createMigratedDatabase } from '../support/databases.js';
+import { createMigratedDatabase, onRealPostgres } from '../support/databases.js';
 import { gameHtml } from '../support/games.js';
 import { openPlay } from '../support/players.js';
 import { command, RAISED_LIMITS, startRole } from '../support/processes.js';
@@ -16,8 +16,9 @@ function useTwoProcesses(limits) {
   beforeAll(async () => {
     database = await createMigratedDatabase();
     const env = { ...database.env, ...RAISED_LIMITS, ...limits };
-    servers.push(await startRole('api', env));
-    servers.push(await startRole('api', env));
+    const start = async () => servers.push(await startRole('api', env));
+    // The process that holds an embedded database must be the last to stop.
+    await Promise.all([onRealPostgres ? start() : await start(), start()]);
   });
   afterAll(async () => {
     for (const server of servers.reverse()) await server.stop();
