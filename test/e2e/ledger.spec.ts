@@ -2,11 +2,13 @@ import fc from 'fast-check';
 import { ReconciliationService } from '../../src/modules/store/ledger/reconciliation.service.js';
 import { DAY, HOUR, MINUTE } from '../../src/platform/clock.js';
 import { atOnce, tally } from '../support/counting.js';
+import { FakeStripe } from '../support/fake-stripe.js';
 import { GEM, HAT } from '../support/shops.js';
-import { stripe, useStore } from '../support/store.js';
+import { useStore } from '../support/store.js';
 import { PASSWORD } from '../support/visitor.js';
 
-const store = useStore({ LOG_LEVEL: 'silent' });
+const stripe = await FakeStripe.start();
+const store = useStore(stripe, { LOG_LEVEL: 'silent' });
 const { product } = store;
 const TIP = { sku: 'tip:500', priceCents: 500 };
 

@@ -1,12 +1,15 @@
 import { atOnce, tally } from '../support/counting.js';
+import { FakeStripe } from '../support/fake-stripe.js';
 import { openPlay } from '../support/players.js';
 import { useProduct } from '../support/product.js';
 import { GEM, HAT, openShop, PASS } from '../support/shops.js';
-import { stripe, useStore } from '../support/store.js';
+import { useStore } from '../support/store.js';
 import { createVisitor, signedInVisitor } from '../support/visitor.js';
 
+const stripe = await FakeStripe.start();
+
 describe('with payments on', () => {
-  const store = useStore({ LIMIT_CHECKOUTS_PER_HOUR: '6' });
+  const store = useStore(stripe, { LIMIT_CHECKOUTS_PER_HOUR: '6' });
   const { product } = store;
   const getGame = () => store.creator.call('get_game', { gameId: store.gameId });
   const guest = () => createVisitor(product.url);

@@ -1,12 +1,9 @@
-import { FakeStripe } from './fake-stripe.js';
 import { useProduct } from './product.js';
 import { earningsIn, GEM, HAT, onboard, openShop } from './shops.js';
 import { signedInVisitor } from './visitor.js';
 
-export const stripe = await FakeStripe.start();
-
 /** A product that takes payments. Each test gets a new Creator, an open shop and a buyer in it. */
-export function useStore(env = {}) {
+export function useStore(stripe, env = {}) {
   const product = useProduct({ ...stripe.env, STRIPE_FEE_PERCENT: '7.5', ...env });
   const store = {
     product,
