@@ -67,3 +67,12 @@ export async function growthRow(name, measures, sizes = SIZES) {
     met: ours <= 2 * baseline,
   };
 }
+
+export const budgetRow = (name, ours, baseline, unit = 'MB') => ({
+  name: `${name}, against its budget`,
+  ours,
+  baseline,
+  unit,
+  target: 'under it',
+  met: ours < baseline,
+});

@@ -11,20 +11,11 @@ import { board, openPlay } from '../support/players.js';
 import { residentMegabytes } from '../support/processes.js';
 import { sit } from '../support/rooms.js';
 import { toolCall } from '../support/rpc.js';
-import { median, milliseconds } from './measure.js';
+import { budgetRow, median, milliseconds } from './measure.js';
 import { withSite } from './site.js';
 
 const ROLES = ['api', 'worker'];
 const LARGEST_BODY = 16 * 2 ** 20;
-
-const budgetRow = (name, ours, baseline, unit = 'MB') => ({
-  name: `${name}, against its budget`,
-  ours,
-  baseline,
-  unit,
-  target: 'under it',
-  met: ours < baseline,
-});
 
 export const benchIdleMemory = () =>
   withSite(ROLES, async ({ servers }) => {

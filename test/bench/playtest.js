@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readExamples } from '../../scripts/demo-examples.js';
 import { postRpc } from '../support/rpc.js';
-import { interleaved, milliseconds } from './measure.js';
+import { budgetRow, interleaved, milliseconds } from './measure.js';
 import { withSite } from './site.js';
 
 const SCRIPT = [
@@ -31,9 +31,12 @@ export const benchListSizes = () =>
     const { token } = await site.signUp('agent');
     const row = async (path, baseline) => {
       const { text } = await postRpc(site.url + path, token, { method: 'tools/list' });
-      const ours = Buffer.byteLength(text) / 1000;
-      const name = `Size of tools/list at ${path}, against its budget`;
-      return { name, ours, baseline, unit: 'KB', target: 'under it', met: ours < baseline };
+      return budgetRow(
+        `Size of tools/list at ${path}`,
+        Buffer.byteLength(text) / 1000,
+        baseline,
+        'KB',
+      );
     };
     return [await row('/mcp', 45), await row('/mcp?toolset=all', 70)];
   });

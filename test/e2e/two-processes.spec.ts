@@ -5,6 +5,7 @@ import { openPlay } from '../support/players.js';
 import { command, RAISED_LIMITS, startRole } from '../support/processes.js';
 import { sit } from '../support/rooms.js';
 import { postRpc, toolCall } from '../support/rpc.js';
+import { signUp } from '../support/sign-up.js';
 import { createVisitor } from '../support/visitor.js';
 import { until } from '../support/waiting.js';
 
@@ -17,8 +18,10 @@ function useTwoProcesses(limits) {
     database = await createMigratedDatabase();
     const env = { ...database.env, ...RAISED_LIMITS, ...limits };
     const start = async () => servers.push(await startRole('api', env));
+    const first = start();
     // The process that holds an embedded database must be the last to stop.
-    await Promise.all([onRealPostgres ? start() : await start(), start()]);
+    if (!onRealPostgres) await first;
+    await Promise.all([first, start()]);
   });
   afterAll(async () => {
     for (const server of servers.reverse()) await server.stop();
@@ -37,12 +40,11 @@ function useTwoProcesses(limits) {
         ),
       ),
     async signUp() {
-      const username = `person-${++people}`;
-      const visitor = createVisitor(servers[0].url);
-      await visitor.post('/signup', { username, password: 'a long password' });
-      const { text } = await visitor.post('/app/mcp', { kind: 'write' });
-      const revoke = () => visitor.post(/\/app\/mcp\/[\w-]+\/revoke/.exec(text)[0]);
-      return { username, token: /miradock_mcp_\w+/.exec(text)[0], revoke };
+      const person = await signUp(servers[0].url, `person-${++people}`);
+      const { visitor } = person;
+      const revoke = async () =>
+        visitor.post(/\/app\/mcp\/[\w-]+\/revoke/.exec((await visitor.get('/app/mcp')).text)[0]);
+      return { ...person, revoke };
     },
   };
 }
