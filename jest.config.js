@@ -1,6 +1,6 @@
 const common = {
-  // It loads the product once for each process. Jest's own runner does so for each file, at twice the time in all.
-  runner: 'jest-light-runner/child-process',
+  // It loads the product once for each process. Jest's own runner does so for each file.
+  runner: '<rootDir>/test/support/runner.js',
   setupFiles: [
     '<rootDir>/test/support/register-typescript.js',
     '<rootDir>/test/support/keep-pglite-compiled.js',
