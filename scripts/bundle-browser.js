@@ -44,6 +44,7 @@ await Promise.all([
   }),
   build({ ...script, entryPoints: { outbox: 'src/browser/outbox/main.ts' }, format: 'esm' }),
   build({ ...script, entryPoints: { playtest: 'src/browser/playtest/main.ts' }, format: 'esm' }),
+  build({ ...script, entryPoints: { 'playtest-probe': 'src/browser/playtest/probe/main.ts' } }),
   build({ ...common, entryPoints: ['src/web/styles/site.css', 'src/web/styles/play.css'] }),
 ]);
 

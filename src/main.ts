@@ -2,6 +2,7 @@
 import 'reflect-metadata';
 import { Argument, Option, program } from 'commander';
 import type { CheckPaymentsOptions } from './app/commands/check-payments.js';
+import type { PlaytestOptions } from './app/commands/playtest.js';
 import type { PublishOptions } from './app/commands/publish.js';
 import { AppError, StartupError } from './platform/errors.js';
 import { PACKAGE_VERSION } from './platform/package.js';
@@ -72,6 +73,11 @@ program
     (await import('./app/commands/mail.js')).sendTestMail(address),
   );
 
+const urlOption = new Option('--url <url>', "the server's address")
+  .env('MIRADOCK_URL')
+  .default('http://127.0.0.1:3000');
+const tokenOption = new Option('--token <token>', 'a write token').env('MIRADOCK_TOKEN');
+
 program
   .command('validate <paths...>')
   .description('check HTML files, folders or zips offline, and exit with 1 if any has an error')
@@ -79,14 +85,24 @@ program
     (await import('./app/commands/validate.js')).validateFiles(paths),
   );
 program
+  .command('playtest [path]')
+  .description('play an HTML file, a folder, a zip or a stored Game, and exit with 1 on a problem')
+  .option('--script <file>', 'JSON: a list of steps, or the arguments of playtest_game')
+  .addOption(urlOption)
+  .addOption(tokenOption)
+  .option('--slug <slug>', 'a Game on the server; with a page, it lends its files, boards and SKUs')
+  .option('--staged', "the Game's staged version")
+  .option('--screenshots <folder>', 'write the screenshots there')
+  .option('--json', 'print the whole result')
+  .option('--strict', 'exit with 1 on a warning too')
+  .action(async (path: string | undefined, options: PlaytestOptions) =>
+    (await import('./app/commands/playtest.js')).playtestFile(path, options),
+  );
+program
   .command('publish <path>')
   .description('create or update a Game from an HTML file, a folder or a zip')
-  .addOption(
-    new Option('--url <url>', "the server's address")
-      .env('MIRADOCK_URL')
-      .default('http://127.0.0.1:3000'),
-  )
-  .addOption(new Option('--token <token>', 'a write token').env('MIRADOCK_TOKEN'))
+  .addOption(urlOption)
+  .addOption(tokenOption)
   .option('--slug <slug>', 'which Game; by default from the path')
   .option('--title <title>', "by default a new Game takes the page's <title>")
   .addOption(new Option('--publish', 'release a draft').conflicts(['draft', 'stage']))

@@ -1,4 +1,4 @@
-import type { RoomChange, RoomRefusal, RoomSnapshot } from './room-protocol.js';
+import type { RoomEvent } from './room-protocol.js';
 import type { SaveAreaName, SaveChange, SaveEntries } from './saves/save-area.js';
 
 /** The prefix of an iframe `name` whose remainder is `BootData` as JSON. */
@@ -21,14 +21,6 @@ export type Handshake = { type: 'connect' } | ({ type: 'restart' } & GameAddress
 
 /** Where a Game has sent its own frame. `path` is relative to the Game's folder. */
 export type GameAddress = Record<'path' | 'search' | 'hash', string>;
-
-export type RoomEvent =
-  | { kind: 'snapshot'; snapshot: RoomSnapshot }
-  | { kind: 'change'; change: RoomChange }
-  | { kind: 'message'; from: string; seq: number; json: string }
-  | { kind: 'refusal'; refusal: RoomRefusal }
-  | { kind: 'disconnected' }
-  | { kind: 'closed'; reason: string };
 
 export type GameMessage =
   | { type: 'call'; id: number; method: string; args: unknown[] }

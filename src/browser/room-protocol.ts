@@ -48,6 +48,15 @@ export interface RoomRefusal {
   message: string;
 }
 
+/** What the page tells the Game's frame about its room. */
+export type RoomEvent =
+  | { kind: 'snapshot'; snapshot: RoomSnapshot }
+  | { kind: 'change'; change: RoomChange }
+  | { kind: 'message'; from: string; seq: number; json: string }
+  | { kind: 'refusal'; refusal: RoomRefusal }
+  | { kind: 'disconnected' }
+  | { kind: 'closed'; reason: string };
+
 export interface ServerEvents {
   snapshot(snapshot: RoomSnapshot): void;
   change(change: RoomChange): void;

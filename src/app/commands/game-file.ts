@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { cleanPath, isClutter } from '../../modules/game-sdk/files/file-paths.js';
 import { oneFileBuild } from '../../modules/game-sdk/files/game-build.js';
 import { GameSdkErrors } from '../../modules/game-sdk/game-sdk.errors.js';
-import type { ValidationReport } from '../../modules/game-sdk/validation/report.js';
 import { arrangeBuild } from '../../modules/uploads/archives/arrange-build.js';
 import type {
   ArrangedBuild,
@@ -14,13 +13,19 @@ import { readZip } from '../../modules/uploads/archives/read-zip.js';
 import { kindOf } from '../../modules/uploads/received-file.js';
 import { UploadErrors } from '../../modules/uploads/uploads.errors.js';
 import { contentOfFile } from '../../platform/blobs/content.js';
+import { loadSettings } from '../../platform/config/load-settings.js';
 import { StartupError } from '../../platform/errors.js';
+import { randomSecret } from '../../platform/secrets.js';
 import { textOfFile } from '../../platform/text-of-file.js';
 
 export interface LocalGame extends ArrangedBuild {
   /** False for a folder or a zip, which stands for all of a version's files. */
   isPageOnly: boolean;
 }
+
+/** For a command that needs no server, database or data folder. */
+export const offlineSettings = () =>
+  loadSettings({ ...process.env, NODE_ENV: '', APP_SECRET: randomSecret() });
 
 async function listFolder(
   root: string,
@@ -92,8 +97,13 @@ export async function withLocalGame<Result>(
   return work(await readPage(path, limits));
 }
 
+type Findings = Record<
+  'errors' | 'warnings' | 'info',
+  { code: string; message: string; file?: string; line?: number }[]
+>;
+
 /** In the form that editors and compilers share. */
-export function printFindings(path: string, { errors, warnings, info }: ValidationReport): void {
+export function printFindings(path: string, { errors, warnings, info }: Findings): void {
   // Beside a page that was sent alone are the files that the Game already had.
   const folder = path.replace(/[^/\\]*\.html?$/i, '');
   for (const [kind, findings] of Object.entries({ error: errors, warning: warnings, note: info })) {

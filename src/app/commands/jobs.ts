@@ -1,7 +1,7 @@
 import { Queue } from 'bullmq';
 import type { Job } from 'bullmq';
 import { IMAGES_QUEUE } from '../../modules/images/image-queue.service.js';
-import { PLAYTESTS_QUEUE } from '../../modules/playtest/playtests.service.js';
+import { PLAYTESTS_QUEUE } from '../../modules/playtest/playtest-queue.service.js';
 import { COVERS_QUEUE } from '../../modules/playtest/worker/covers.service.js';
 import { COMPRESSION_QUEUE } from '../../platform/blobs/compression-queue.js';
 import { assertDirectConnection } from '../../platform/database/assert-direct-connection.js';

@@ -1,24 +1,19 @@
 import { parse, resolve, sep } from 'node:path';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import {
-  StreamableHTTPClientTransport,
-  StreamableHTTPError,
-} from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+
 import slugify from '@sindresorhus/slugify';
 import { parseFragment } from 'parse5';
 import type { DefaultTreeAdapterTypes } from 'parse5';
 import type { ValidationReport } from '../../modules/game-sdk/validation/report.js';
 import { SLUG } from '../../modules/games/slugs.js';
 import { LimitSettings } from '../../platform/config/limit-settings.js';
-import { AppError, StartupError } from '../../platform/errors.js';
-import { PACKAGE_VERSION } from '../../platform/package.js';
+import { StartupError } from '../../platform/errors.js';
+import { connect, explainFailure } from './connect.js';
+import type { ServerOptions } from './connect.js';
 import { printFindings, withLocalGame } from './game-file.js';
 import type { LocalGame } from './game-file.js';
 import { uploadGame } from './upload-game.js';
 
-export interface PublishOptions {
-  url: string;
-  token?: string;
+export interface PublishOptions extends ServerOptions {
   slug?: string;
   title?: string;
   publish?: boolean;
@@ -67,26 +62,6 @@ function titleOf(html: string): string | undefined {
     element?.childNodes[0] as DefaultTreeAdapterTypes.TextNode | undefined
   )?.value.trim();
   return title?.length ? title : undefined;
-}
-
-async function connect({ url, token }: PublishOptions): Promise<Client> {
-  const endpoint = /^https?:\/\//i.test(url.trim()) && URL.parse('/mcp', url.trim());
-  if (!endpoint)
-    throw new StartupError(
-      "The URL must be the server's address, such as https://games.example.com.",
-    );
-  const bearer = token?.trim().replace(/^Bearer\s+/i, '');
-  if (!bearer || !/^[\w-]+$/.test(bearer))
-    throw new StartupError(
-      `Set MIRADOCK_TOKEN, or --token, to a write token from ${endpoint.origin}/app/mcp.`,
-    );
-  const client = new Client({ name: 'miradock-cli', version: PACKAGE_VERSION });
-  await client.connect(
-    new StreamableHTTPClientTransport(endpoint, {
-      requestInit: { headers: { authorization: `Bearer ${bearer}` } },
-    }),
-  );
-  return client;
 }
 
 /** The current slug of a renamed Game. Its old play URL redirects until another Game takes that slug. */
@@ -146,16 +121,7 @@ export async function publishFile(path: string, options: PublishOptions): Promis
   const answer = await withLocalGame(path, LIMITS, (game) => {
     for (const warning of game.warnings) console.log(warning);
     return send(options, path, game);
-  }).catch((error: unknown) => {
-    if (error instanceof StartupError || error instanceof AppError) throw error;
-    const cause =
-      error instanceof StreamableHTTPError && error.code === 401
-        ? 'the token is unknown or revoked'
-        : (error as Error).message.slice(0, 300);
-    throw new StartupError(
-      `Cannot publish to ${options.url}: ${cause}. Check the URL and the token.`,
-    );
-  });
+  }).catch((error: unknown) => explainFailure(`publish to ${options.url}`, error));
   const { code, message, validation, status, playUrl, testUrl, review, warnings = [] } = answer;
   if (validation) printFindings(path, validation);
   if (code)

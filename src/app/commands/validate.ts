@@ -1,12 +1,9 @@
 import { GameValidator } from '../../modules/game-sdk/validation/game-validator.js';
-import { loadSettings } from '../../platform/config/load-settings.js';
 import { AppError } from '../../platform/errors.js';
-import { randomSecret } from '../../platform/secrets.js';
-import { printFindings, withLocalGame } from './game-file.js';
+import { offlineSettings, printFindings, withLocalGame } from './game-file.js';
 
-/** Needs no server, database or data folder. */
 export async function validateFiles(paths: string[]): Promise<void> {
-  const settings = loadSettings({ ...process.env, NODE_ENV: '', APP_SECRET: randomSecret() });
+  const settings = offlineSettings();
   const validator = new GameValidator(settings);
   try {
     for (const path of paths) {

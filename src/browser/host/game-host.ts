@@ -1,5 +1,6 @@
 import { withPass } from '../frame-pass.js';
-import type { GameMessage, RoomEvent } from '../messages.js';
+import type { GameMessage } from '../messages.js';
+import type { RoomEvent } from '../room-protocol.js';
 import type { PlayConfig } from '../play-config.js';
 import { answerCall } from './calls.js';
 import type { CallHandlers } from './calls.js';

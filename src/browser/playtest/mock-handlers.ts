@@ -1,29 +1,28 @@
 import type { CallHandlers } from '../host/calls.js';
-import type { RoomEvent } from '../messages.js';
-import type { PlaytestSetup } from '../playtest-setup.js';
+import type { PlaytestPageData } from '../playtest-protocol.js';
+import type { DriverLink } from './driver-link.js';
 import { mockLeaderboards } from './mocks/leaderboards.js';
-import { mockPlayer } from './mocks/player.js';
+import { assertSignedIn, mockPlayer } from './mocks/player.js';
 import { mockRooms } from './mocks/rooms.js';
 import { mockStore } from './mocks/store.js';
 
 const noop = () => undefined;
 
-/** Answers every SDK call from memory, as one signed-in player who accepts every prompt. */
-export function mockHandlers(
-  setup: PlaytestSetup,
-  emitRoomEvent: (event: RoomEvent) => void,
-): CallHandlers {
+/** Answers every SDK call with no server. What the players share is asked of the driver. */
+export function mockHandlers(data: PlaytestPageData, driver: DriverLink): CallHandlers {
   return {
     ready: noop,
     gameplayStart: noop,
     gameplayStop: noop,
     requestFullscreen: noop,
-    tip: noop,
+    tip: () => {
+      assertSignedIn(data.player);
+    },
     report: noop,
     snapshot: () => ({ accepted: false }),
-    ...mockPlayer(),
-    ...mockLeaderboards(setup),
-    ...mockStore(setup),
-    ...mockRooms(setup, emitRoomEvent),
+    ...mockPlayer(data),
+    ...mockLeaderboards(data, driver),
+    ...mockStore(data),
+    ...mockRooms(driver),
   };
 }

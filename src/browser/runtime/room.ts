@@ -1,5 +1,4 @@
-import type { RoomEvent } from '../messages.js';
-import type { RoomSnapshot, Roster, StatePatch } from '../room-protocol.js';
+import type { RoomEvent, RoomSnapshot, Roster, StatePatch } from '../room-protocol.js';
 import { SdkError } from '../sdk-error.js';
 import type { HostLink } from './host-link.js';
 import { Listeners } from './listeners.js';

@@ -1,4 +1,5 @@
 import { defineErrors } from '../../platform/errors.js';
+import { formatBytes, quote } from '../../platform/text.js';
 
 export const PlaytestErrors = defineErrors({
   queueFull: () => ({
@@ -12,13 +13,50 @@ export const PlaytestErrors = defineErrors({
     code: 'internal',
     forAgents: failure,
   }),
-  scriptTooLong: ({ seconds }: { seconds: number }) => ({
+  scriptTooLong: ({ seconds, isFast }: { seconds: number; isFast: boolean }) => ({
     code: 'validation_error',
-    forAgents: `A script can take ${seconds} seconds. Shorten its waits.`,
+    forAgents: `A script can take ${seconds} seconds. Shorten its waits${isFast ? '' : ', or use clock: "fast"'}.`,
   }),
-  tapOutsideViewport: ({ width, height }: Record<'width' | 'height', number>) => ({
+  scriptBesidePlayers: () => ({
     code: 'validation_error',
-    forAgents: `A tap is outside the ${width}x${height} viewport. Move it.`,
+    forAgents: 'Give script or players, not both. Each of the players has a script of their own.',
+  }),
+  tooManyScreenshots: ({ limit }: { limit: number }) => ({
+    code: 'validation_error',
+    forAgents: `A playtest can take ${limit} screenshots, besides each player's last. Remove some.`,
+  }),
+  tooMuchCode: ({ limit }: { limit: number }) => ({
+    code: 'validation_error',
+    forAgents: `The steps' code can have ${limit} characters in all. Shorten it.`,
+  }),
+  codeInvalid: ({
+    path,
+    line,
+    description,
+  }: {
+    path: string;
+    line: number;
+    description: string;
+  }) => ({
+    code: 'validation_error',
+    forAgents: `${path}.code has a syntax error on its line ${line}: ${description}. Correct it.`,
+  }),
+  outsideViewport: ({ path, width, height }: { path: string; width: number; height: number }) => ({
+    code: 'validation_error',
+    forAgents: `${path} is outside the ${width}x${height} viewport. Move it.`,
+  }),
+  savesTooLarge: ({ limit }: { limit: number }) => ({
+    code: 'validation_error',
+    forAgents: `A player's saves hold ${formatBytes(limit)}. Give less in saves.`,
+  }),
+  unknownSku: ({ sku, known }: { sku: string; known: string[] }) => ({
+    code: 'validation_error',
+    forAgents: `The Game has no SKU ${quote(sku)}. ${known.length > 0 ? `In entitlements, use ${known.join(', ')}` : 'Define it with set_game_skus'}.`,
+  }),
+  workerOutdated: () => ({
+    code: 'internal',
+    forAgents:
+      "A worker of an older release took this playtest, and knows only keys, taps, waits and screenshots. Try again after the server's upgrade.",
   }),
   noBrowser: () => ({
     code: 'validation_error',

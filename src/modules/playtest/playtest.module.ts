@@ -6,7 +6,8 @@ import { PolicyModule } from '../policy/policy.module.js';
 import { StoreModule } from '../store/store.module.js';
 import { VersionsModule } from '../versions/versions.module.js';
 import { PlaytestTools } from './playtest.tools.js';
-import { PLAYTESTS_QUEUE, PlaytestsService } from './playtests.service.js';
+import { PLAYTESTS_QUEUE, PlaytestQueue } from './playtest-queue.service.js';
+import { PlaytestsService } from './playtests.service.js';
 import { SetupsService } from './setups.service.js';
 
 export const playtestsQueue = BullModule.registerQueue({ name: PLAYTESTS_QUEUE });
@@ -21,7 +22,7 @@ export const playtestsQueue = BullModule.registerQueue({ name: PLAYTESTS_QUEUE }
     StoreModule,
     VersionsModule,
   ],
-  providers: [PlaytestsService, PlaytestTools, SetupsService],
-  exports: [playtestsQueue, PlaytestsService, SetupsService],
+  providers: [PlaytestQueue, PlaytestsService, PlaytestTools, SetupsService],
+  exports: [PlaytestQueue, SetupsService],
 })
 export class PlaytestModule {}

@@ -1,12 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod/v3';
 import { McpTool, READ_ONLY } from '../../mcp/mcp-tool.decorator.js';
 import { withImages } from '../../mcp/tools/tool-results.js';
 import type { Agent } from '../../platform/actor.js';
-import { validationReport } from '../game-sdk/validation/report.js';
 import { playtestArguments } from './playtest-arguments.js';
 import type { PlaytestArguments } from './playtest-arguments.js';
-import { playtestReport } from './playtest-report.js';
+import { playtestResult } from './playtest-report.js';
 import { PlaytestsService } from './playtests.service.js';
 
 @Injectable()
@@ -17,23 +15,18 @@ export class PlaytestTools {
     name: 'playtest_game',
     title: 'Playtest a Game in a browser',
     description:
-      'Run HTML, or a version of one of your Games, in headless Chromium with the real sandbox and SDK, and see what happens. Give a script of keys, taps and waits, up to 20 seconds, to get past the title screen. You get screenshots, always one at the end, and problems with their lines: uncaught errors, blocked requests, missing files, failed SDK calls, and a blank or frozen screen. Console output and SDK calls come too. The player is a signed-in tester who agrees to every purchase and is alone in any room; nothing real is touched. Each call uses one from an hourly budget.',
+      'Play HTML, or a version of one of your Games, in headless Chromium with the real sandbox and SDK. A script presses keys, taps, runs code in the Game and checks its state, for 20 seconds, or for minutes with clock: "fast". You get problems with their lines, screenshots, values, the save, console output and SDK calls. Nothing real is touched. Each call uses one from an hourly budget. get_guide has the topic playtests, on bots and several players.',
     input: playtestArguments,
-    output: playtestReport.extend({
-      unsupported: validationReport.shape.warnings
-        .describe('What the code uses that cannot work here.')
-        .optional(),
-      versionId: z.string().optional(),
-    }),
+    output: playtestResult,
     access: 'write',
     needsClaim: true,
     annotations: READ_ONLY,
     largeBody: true,
   })
   async playtestGame(args: PlaytestArguments, agent: Agent) {
-    const { report, images, unsupported, versionId } = await this.playtests.run(agent, args);
+    const { result, images } = await this.playtests.run(agent, args);
     return withImages(
-      { ...report, ...(unsupported.length > 0 && { unsupported }), versionId },
+      result,
       images.map((data) => ({ data, mimeType: 'image/jpeg' })),
     );
   }

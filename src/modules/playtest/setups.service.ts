@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import type { PlaytestSetup } from '../../browser/playtest-setup.js';
+import type { PlaytestSetup } from '../../browser/playtest-protocol.js';
 import { Settings } from '../../platform/config/settings.js';
 import type { Game } from '../games/game.entity.js';
 import { BoardsService } from '../leaderboards/boards.service.js';
 import { toOffer } from '../store/skus/offer.js';
 import { SkusService } from '../store/skus/skus.service.js';
+import { setupWithoutGame } from './playtest-setup.js';
 
 @Injectable()
 export class SetupsService {
@@ -15,12 +16,10 @@ export class SetupsService {
   ) {}
 
   async of(game: Game | undefined): Promise<PlaytestSetup> {
-    return {
-      boards: game ? await this.boards.list(game.id) : null,
-      offers: game ? (await this.skus.active(game.id)).map(toOffer) : [],
-      minPlayers: game?.minPlayers ?? 1,
-      maxPlayers: game?.maxPlayers ?? 4,
-      saveLimitBytes: this.settings.LIMIT_SAVE_BYTES,
-    };
+    const setup = setupWithoutGame(this.settings);
+    if (!game) return setup;
+    const { id, minPlayers, maxPlayers } = game;
+    const offers = (await this.skus.active(id)).map(toOffer);
+    return { ...setup, boards: await this.boards.list(id), offers, minPlayers, maxPlayers };
   }
 }

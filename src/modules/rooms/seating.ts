@@ -2,8 +2,15 @@ import type { Roster, StatePatch } from '../../browser/room-protocol.js';
 import type { Room } from './room.entity.js';
 import type { Seat } from './seat.entity.js';
 
+export type SeatInRoster = Pick<Seat, 'id' | 'number' | 'epoch' | 'serverId'> & {
+  visitor: Pick<Seat['visitor'], 'displayName' | 'isGuest'>;
+};
+
 /** The host stays until they leave or drop out, and then only if somebody connected can take over. */
-export function rosterOf({ hostId, minPlayers, maxPlayers }: Room, seats: Seat[]): Roster {
+export function rosterOf(
+  { hostId, minPlayers, maxPlayers }: Pick<Room, 'hostId' | 'minPlayers' | 'maxPlayers'>,
+  seats: SeatInRoster[],
+): Roster {
   const players = seats
     .filter(({ epoch }) => epoch > 0)
     .sort((first, second) => first.number - second.number)
@@ -20,7 +27,7 @@ export function rosterOf({ hostId, minPlayers, maxPlayers }: Room, seats: Seat[]
   return { players, hostId: host?.id ?? null, minPlayers, maxPlayers };
 }
 
-export function freeNumber(seats: Seat[]): number {
+export function freeNumber(seats: Pick<Seat, 'number'>[]): number {
   const taken = new Set(seats.map(({ number }) => number));
   let number = 1;
   while (taken.has(number)) number++;

@@ -1,4 +1,4 @@
-import { CoverRuns } from '../../../src/modules/playtest/worker/cover-runs.js';
+import { PlaytestQueue } from '../../../src/modules/playtest/playtest-queue.service.js';
 import { CoversService } from '../../../src/modules/playtest/worker/covers.service.js';
 import { digestsOf, FIELD_LABELS } from '../../../src/web/creator/game-forms.js';
 import { gameHtml } from '../games.js';
@@ -293,7 +293,9 @@ async function takesSeat({ seatKey }, { product }) {
 /** Whether the cover job hands the Game's HTML to a browser. */
 async function takesCover(_actor, { product, gameId, archived }) {
   await product.sql('DELETE FROM images WHERE game_id = $1', [gameId]);
-  const run = jest.spyOn(product.app.get(CoverRuns), 'run').mockRejectedValue(new Error('ran'));
+  const run = jest
+    .spyOn(product.app.get(PlaytestQueue), 'runInBackground')
+    .mockRejectedValue(new Error('ran'));
   try {
     await product.app.get(CoversService).take(gameId, archived[1]);
     return false;

@@ -100,7 +100,7 @@ export function scoreOf(score: unknown): number {
   throw new SdkError('invalid_argument', 'A score must be a finite number.');
 }
 
-function boardIdOf(boardId: unknown): string {
+export function boardIdOf(boardId: unknown): string {
   if (typeof boardId === 'string') return boardId;
   throw new SdkError('invalid_argument', 'The first argument must be a boardId, as a string.');
 }

@@ -1,7 +1,6 @@
 import { io, type Socket } from 'socket.io-client';
-import type { RoomEvent } from '../../messages.js';
 import type { PlayConfig } from '../../play-config.js';
-import type { HoldReason, PageEvents, ServerEvents } from '../../room-protocol.js';
+import type { RoomEvent, HoldReason, PageEvents, ServerEvents } from '../../room-protocol.js';
 import { waitAtMost } from '../with-timeout.js';
 
 const LEAVE_TIMEOUT_MS = 2000;

@@ -1,6 +1,5 @@
-import type { RoomEvent } from '../../messages.js';
 import type { PlayConfig } from '../../play-config.js';
-import type { RoomSnapshot, RoomWish, StatePatch } from '../../room-protocol.js';
+import type { RoomEvent, RoomSnapshot, RoomWish, StatePatch } from '../../room-protocol.js';
 import { SdkError } from '../../sdk-error.js';
 import type { HandlersFor } from '../calls.js';
 import type { Server } from '../server.js';

@@ -1,38 +1,31 @@
-import { scoreOf } from '../../host/boards/leaderboards.js';
+import { boardIdOf, scoreOf } from '../../host/boards/leaderboards.js';
 import type { HandlersFor } from '../../host/calls.js';
-import type { PlaytestSetup } from '../../playtest-setup.js';
+import type { PlaytestSetup } from '../../playtest-protocol.js';
 import { SdkError } from '../../sdk-error.js';
-import { PLAYER } from './player.js';
+import type { DriverLink } from '../driver-link.js';
 
-/** Leaderboards on which the tester is the only player. */
-export function mockLeaderboards({ boards }: PlaytestSetup): HandlersFor<'leaderboards'> {
-  const bests = new Map<unknown, number>();
-  function sortOf(boardId: unknown) {
-    const board = boards?.find((known) => known.boardId === boardId);
-    if (board || !boards) return board?.sort;
+export function mockLeaderboards(
+  { boards }: PlaytestSetup,
+  driver: DriverLink,
+): HandlersFor<'leaderboards'> {
+  function boardOf(given: unknown) {
+    const boardId = boardIdOf(given).slice(0, 100);
+    const board = boards
+      ? boards.find((known) => known.boardId === boardId)
+      : ({ boardId, sort: 'desc' } as const);
+    if (board) return board;
     throw new SdkError(
       'not_found',
       'This Game has no such leaderboard. Define it with set_game_leaderboards.',
     );
   }
-  function standings([boardId]: unknown[]) {
-    sortOf(boardId);
-    const score = bests.get(boardId);
-    const entries =
-      score === undefined
-        ? []
-        : [{ rank: 1, score, playerId: PLAYER.id, displayName: PLAYER.displayName, isMe: true }];
-    return { entries, total: entries.length };
-  }
+  const standings = ([boardId]: unknown[]) => driver.ask('standings', boardOf(boardId).boardId);
   return {
     'leaderboards.top': standings,
     'leaderboards.aroundMe': standings,
-    'leaderboards.submit'([boardId, given]) {
-      const score = scoreOf(given);
-      const earlier = bests.get(boardId);
-      const best = Math[sortOf(boardId) === 'asc' ? 'min' : 'max'](score, earlier ?? score);
-      bests.set(boardId, best);
-      return { best, isNewBest: best !== earlier, rank: 1, recorded: true };
+    'leaderboards.submit'([given, score]) {
+      const { boardId, sort } = boardOf(given);
+      return driver.ask('submit', boardId, scoreOf(score), sort);
     },
   };
 }

@@ -1,8 +1,20 @@
 import type { HandlersFor } from '../../host/calls.js';
+import type { PlaytestPageData } from '../../playtest-protocol.js';
+import { SdkError } from '../../sdk-error.js';
 
-export const PLAYER = { id: 'playtester', displayName: 'Tester', isGuest: false };
+/** A guest declines to sign in, and so stays a guest. */
+export function assertSignedIn({ isGuest }: MiraDock.Player): void {
+  if (isGuest) throw new SdkError('cancelled', 'The guest did not sign in.');
+}
 
-/** The tester is always signed in. */
-export function mockPlayer(): HandlersFor<'getPlayer' | 'requestSignIn'> {
-  return { getPlayer: () => PLAYER, requestSignIn: () => PLAYER };
+export function mockPlayer({
+  player,
+}: PlaytestPageData): HandlersFor<'getPlayer' | 'requestSignIn'> {
+  return {
+    getPlayer: () => player,
+    requestSignIn() {
+      assertSignedIn(player);
+      return player;
+    },
+  };
 }

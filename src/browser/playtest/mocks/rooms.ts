@@ -1,45 +1,32 @@
 import type { HandlersFor } from '../../host/calls.js';
 import { isListOfChanges } from '../../host/untrusted.js';
-import type { RoomEvent } from '../../messages.js';
-import type { PlaytestSetup } from '../../playtest-setup.js';
 import { SdkError } from '../../sdk-error.js';
-import { PLAYER } from './player.js';
+import type { DriverLink } from '../driver-link.js';
 
-/** A room that nobody but the tester ever joins. */
-export function mockRooms(
-  { minPlayers, maxPlayers }: PlaytestSetup,
-  emit: (event: RoomEvent) => void,
-): HandlersFor<'rooms' | 'room'> {
-  function enter() {
-    if (maxPlayers < 2)
-      throw new SdkError(
-        'invalid_argument',
-        "This Game's maxPlayers is 1. Raise it with update_game.",
-      );
-    const roster = {
-      players: [{ ...PLAYER, number: 1, isConnected: true }],
-      hostId: PLAYER.id,
-      minPlayers,
-      maxPlayers,
-    };
-    return { code: 'PLYTST', me: PLAYER.id, revision: 0, roster, state: [] };
-  }
+const isOptionalText = (value: unknown) => value === undefined || typeof value === 'string';
+
+/** The room itself, with its limits, is in the driver. */
+export function mockRooms(driver: DriverLink): HandlersFor<'rooms' | 'room'> {
   return {
-    'rooms.create': enter,
-    'rooms.quickMatch': enter,
-    'rooms.join'(): never {
-      throw new SdkError('not_found', 'A playtest has no other room to join.');
+    'rooms.create': () => driver.ask('enterRoom', 'create'),
+    'rooms.quickMatch': () => driver.ask('enterRoom', 'quickMatch'),
+    'rooms.join'([given]) {
+      const code = given ?? undefined;
+      if (isOptionalText(code)) return driver.ask('enterRoom', 'join', code);
+      throw new SdkError('invalid_argument', "A room's code is a string.");
     },
-    'room.send': () => undefined,
+    'room.send'([json, to]) {
+      if (typeof json === 'string' && isOptionalText(to)) return driver.ask('send', json, to);
+      throw new SdkError('invalid_argument', "room.send takes JSON, and optionally a player's id.");
+    },
     'room.setState'([patch]) {
-      if (isListOfChanges(patch))
-        emit({
-          kind: 'change',
-          change: { revision: 0, patch: patch.map(([key, json]) => [key, json]) },
-        });
+      if (!isListOfChanges(patch))
+        throw new SdkError('invalid_argument', 'room.setState takes an object.');
+      return driver.ask(
+        'setState',
+        patch.map(([key, json]) => [key, json]),
+      );
     },
-    'room.leave'() {
-      emit({ kind: 'closed', reason: 'You left the room.' });
-    },
+    'room.leave': () => driver.ask('leaveRoom'),
   };
 }

@@ -1,10 +1,20 @@
 import type { HandlersFor } from '../../host/calls.js';
-import type { PlaytestSetup } from '../../playtest-setup.js';
+import type { PlaytestPageData } from '../../playtest-protocol.js';
 import { SdkError } from '../../sdk-error.js';
+import { assertSignedIn } from './player.js';
 
-/** A store in which every purchase succeeds at once. */
-export function mockStore({ offers }: PlaytestSetup): HandlersFor<'store'> {
-  const held = offers.map(({ sku, kind }) => ({ sku, kind, quantity: 0 }));
+/** A store in which a signed-in player's every purchase succeeds at once. */
+export function mockStore({
+  offers,
+  entitlements,
+  player,
+}: PlaytestPageData): HandlersFor<'store'> {
+  // HTML with no Game has no SKUs to give a kind. One that is held several times is a consumable.
+  const held = [...new Set([...offers.map(({ sku }) => sku), ...entitlements])].map((sku) => {
+    const quantity = entitlements.filter((one) => one === sku).length;
+    const kind = offers.find((offer) => offer.sku === sku)?.kind;
+    return { sku, kind: kind ?? (quantity > 1 ? 'consumable' : 'item'), quantity };
+  });
   const spentKeys = new Set<string>();
   function holdingOf(sku: unknown) {
     const holding = held.find((known) => known.sku === sku);
@@ -16,6 +26,7 @@ export function mockStore({ offers }: PlaytestSetup): HandlersFor<'store'> {
     'store.entitlements': () => held.filter(({ quantity }) => quantity > 0),
     'store.purchase'([sku]) {
       const holding = holdingOf(sku);
+      assertSignedIn(player);
       holding.quantity =
         holding.kind === 'item' || holding.kind === 'access' ? 1 : holding.quantity + 1;
       return holding;

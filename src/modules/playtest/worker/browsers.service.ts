@@ -2,16 +2,22 @@ import { Injectable, Logger } from '@nestjs/common';
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { MINUTE, SECOND } from '../../../platform/clock.js';
 import { Settings } from '../../../platform/config/settings.js';
-import { durationOf } from '../playtest-arguments.js';
-import type { PlaytestOutcome, PlaytestTask } from '../playtest-report.js';
+
+import type { PlaytestOutcome } from '../playtest-report.js';
+import { roomLimitsOf } from '../playtest-setup.js';
+import { longestScriptMs, plansOf } from '../playtest-task.js';
+import type { PlaytestTask } from '../playtest-task.js';
 import { diagnose } from './diagnose.js';
 import { DriverProcess } from './driver-process.js';
 import { findChromium } from './find-chromium.js';
 import { GameServer } from './game-server.js';
+import type { GameSource } from './game-server.js';
 
 const KEPT_WARM = 5 * MINUTE;
 /** The share of the time limit that loading and the script may take together. */
 const PLANNED_SHARE = 0.8;
+/** A script that is still running then is stopped, while there is time for its last screenshots. */
+const SCRIPT_SHARE = 0.92;
 
 /** Runs playtests, and keeps a browser warm between them. */
 @Injectable()
@@ -29,11 +35,15 @@ export class BrowsersService implements OnApplicationShutdown {
   }
 
   /** `signal` ends the run as its time limit would. */
-  async run(task: PlaytestTask, html: Buffer, signal?: AbortSignal): Promise<PlaytestOutcome> {
+  async run(
+    task: PlaytestTask,
+    source: GameSource,
+    signal?: AbortSignal,
+  ): Promise<PlaytestOutcome> {
     const { LIMIT_PLAYTEST_SECONDS: seconds, LIMIT_PLAYTEST_MEMORY_MIB: mebibytes } = this.settings;
     const { files = [], ...rest } = task;
     const { gameUrl } = this.server;
-    const scriptMs = task.script.reduce((sum, step) => sum + durationOf(step), 0);
+    const scriptMs = task.isFast ? 0 : longestScriptMs(plansOf(task));
     const maxFilesMs = Math.min(
       (seconds * SECOND) / 2,
       PLANNED_SHARE * seconds * SECOND - scriptMs,
@@ -41,8 +51,16 @@ export class BrowsersService implements OnApplicationShutdown {
 
     const driver = await this.takeDriver();
     const run = await driver.run(
-      { ...rest, type: 'task', gameUrl, hasFiles: files.length > 0, maxFilesMs },
-      this.server.serving(task, html),
+      {
+        ...rest,
+        type: 'task',
+        gameUrl,
+        hasFiles: files.length > 0,
+        roomLimits: task.setup.roomLimits ?? roomLimitsOf(this.settings),
+        maxFilesMs,
+        deadline: Date.now() + SCRIPT_SHARE * seconds * SECOND,
+      },
+      this.server.serving(task, source),
       { seconds, mebibytes, signal },
     );
     if (driver.isAlive)
@@ -50,7 +68,7 @@ export class BrowsersService implements OnApplicationShutdown {
         driver,
         setTimeout(() => void this.retire(driver), KEPT_WARM),
       );
-    if (run.ending.cause !== 'fault') return diagnose(run, this.settings);
+    if (run.ending.cause !== 'fault') return diagnose(run, task, this.settings);
     new Logger('Playtest').error(run.ending.message);
     return {
       failure:

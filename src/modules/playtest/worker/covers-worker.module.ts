@@ -4,7 +4,6 @@ import { ImagesModule } from '../../images/images.module.js';
 import { PolicyModule } from '../../policy/policy.module.js';
 import { VersionsModule } from '../../versions/versions.module.js';
 import { PlaytestModule } from '../playtest.module.js';
-import { CoverRuns } from './cover-runs.js';
 import { CoversProcessor } from './covers.processor.js';
 import { COVERS_QUEUE, CoversService } from './covers.service.js';
 import { MissingCoversReadModel } from './missing-covers.read-model.js';
@@ -17,6 +16,6 @@ import { MissingCoversReadModel } from './missing-covers.read-model.js';
     PolicyModule,
     VersionsModule,
   ],
-  providers: [CoverRuns, CoversProcessor, CoversService, MissingCoversReadModel],
+  providers: [CoversProcessor, CoversService, MissingCoversReadModel],
 })
 export class CoversWorkerModule {}

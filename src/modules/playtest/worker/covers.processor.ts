@@ -1,7 +1,7 @@
 import { Processor } from '@nestjs/bullmq';
 import type { OnModuleDestroy } from '@nestjs/common';
 import { LoggingProcessor } from '../../../platform/queue/logging-processor.js';
-import { CoverRuns } from './cover-runs.js';
+import { PlaytestQueue } from '../playtest-queue.service.js';
 import { COVERS_QUEUE, CoversService } from './covers.service.js';
 import type { CoverJob } from './missing-covers.read-model.js';
 
@@ -10,13 +10,13 @@ import type { CoverJob } from './missing-covers.read-model.js';
 export class CoversProcessor extends LoggingProcessor<CoverJob> implements OnModuleDestroy {
   constructor(
     private readonly covers: CoversService,
-    private readonly runs: CoverRuns,
+    private readonly playtests: PlaytestQueue,
   ) {
     super();
   }
 
   async onModuleDestroy(): Promise<void> {
-    this.runs.stopWaiting();
+    this.playtests.stopWaiting();
     await this.worker.close();
   }
 

@@ -23,9 +23,8 @@ import { VersionsService } from '../../versions/versions.service.js';
 import { CoverAttempt } from '../cover-attempt.entity.js';
 import type { Step } from '../playtest-arguments.js';
 import { PlaytestWorkerStarted } from '../playtest.events.js';
-import { PlaytestsService } from '../playtests.service.js';
+import { PlaytestQueue } from '../playtest-queue.service.js';
 import { SetupsService } from '../setups.service.js';
-import { CoverRuns } from './cover-runs.js';
 import { MissingCoversReadModel } from './missing-covers.read-model.js';
 import type { CoverJob } from './missing-covers.read-model.js';
 
@@ -56,9 +55,8 @@ export class CoversService {
     private readonly blobs: BlobStore,
     private readonly images: ImagesService,
     private readonly imageQueue: ImageQueueService,
-    private readonly playtests: PlaytestsService,
+    private readonly playtests: PlaytestQueue,
     private readonly setups: SetupsService,
-    private readonly runs: CoverRuns,
   ) {
     queue.on('error', logQueueError);
   }
@@ -83,13 +81,11 @@ export class CoversService {
     if (!version) return;
     const { html, pagePath, files } = await this.files.buildOf(version);
     if (!(await this.database.insertIfAbsent(CoverAttempt, { versionId }))) return;
-    const setup = await this.setups.of(access.game);
-    const outcome = await this.runs
-      .run(
-        { viewport: IMAGE_SIZES.large, script: SCRIPT, setup, pagePath, files },
-        html,
-        access.game.ownerId,
-      )
+    // The shop may be closed, and a price on a cover would outlive the next change of it.
+    const setup = { ...(await this.setups.of(access.game)), offers: [] };
+    const task = { viewport: IMAGE_SIZES.large, script: SCRIPT, setup, pagePath, files };
+    const outcome = await this.playtests
+      .runInBackground(access.game.ownerId, task, html)
       .catch((error: unknown) => ({ failure: (error as Error).message }));
     if ('failure' in outcome) {
       await this.database.repository(CoverAttempt).delete(versionId);

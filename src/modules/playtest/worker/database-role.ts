@@ -6,7 +6,7 @@ import { rowsOfBlobs } from '../../../platform/blobs/blob-rows.js';
 import { changingSchema } from '../../../platform/database/schema.js';
 import { StartupError } from '../../../platform/errors.js';
 import type { Resources } from '../../../platform/platform.module.js';
-import { PLAYTESTS_QUEUE } from '../playtests.service.js';
+import { PLAYTESTS_QUEUE } from '../playtest-queue.service.js';
 
 const { escapeIdentifier: quoted, escapeLiteral: literal } = pg;
 const NOT_PERMITTED = '42501';

@@ -1,47 +1,22 @@
-import sharp from 'sharp';
 import { Settings } from '../../../platform/config/settings.js';
 import { formatBytes } from '../../../platform/text.js';
-import type { PlaytestOutcome, PlaytestReport } from '../playtest-report.js';
+import type { FinishedPlaytest, PlayerReport, Problem } from '../playtest-report.js';
+import { plansOf } from '../playtest-task.js';
+import type { PlaytestTask } from '../playtest-task.js';
+import { blankness } from './blankness.js';
 import type { Run } from './driver-process.js';
-import type { Area, Ending, Observations, Picture, Refusal } from './driver/messages.js';
+import { noObservations } from './driver/messages.js';
+import type { Ending, Observations, Picture, RefusedFile } from './driver/messages.js';
 import { MAX_FILE_BYTES } from './game-server.js';
+import { warningsOf } from './warnings.js';
 
-/** How far a pixel may differ and still count as the same colour. It allows for JPEG artefacts. */
-const NOISE = 12;
-/** Keeps a canvas's border out of the sample. */
-const MARGIN = 16;
-
-type Problem = PlaytestReport['problems'][number];
-
-/** SDK errors that a correct Game also gets and handles, so they are not reported as problems. */
+/**
+ * SDK errors that a correct Game also gets and handles, so they are not reported as problems. A
+ * guest causes `cancelled`, and a `disconnect` step `unavailable`.
+ */
 const isExpected = ({ method, error = '' }: Observations['sdkCalls'][number]) =>
-  error.startsWith('none_left') || (method === 'rooms.join' && error.startsWith('not_found'));
-
-async function isFlat(jpeg: Uint8Array, area?: Area): Promise<boolean> {
-  const image = sharp(jpeg);
-  if (area) {
-    const { width, height } = await image.metadata();
-    const [left, top] = [area.x, area.y].map(
-      (start) => Math.round(Math.max(0, start)) + MARGIN,
-    ) as [number, number];
-    const size = {
-      width: Math.round(Math.min(width, area.x + area.width)) - MARGIN - left,
-      height: Math.round(Math.min(height, area.y + area.height)) - MARGIN - top,
-    };
-    // A canvas this small is not the Game's main view, so it may be blank.
-    if (!(size.width > 100 && size.height > 100)) return false;
-    image.extract({ left, top, ...size });
-  }
-  const pixels = await image.removeAlpha().raw().toBuffer();
-  return pixels.every((value, index) => Math.abs(value - (pixels[index % 3] ?? 0)) <= NOISE);
-}
-
-async function blankness({ jpeg, canvas }: Picture): Promise<string | undefined> {
-  if (await isFlat(jpeg))
-    return 'The screen is one flat colour at the end. Check that the Game draws, and inside the window.';
-  if (!canvas || !(await isFlat(jpeg, canvas))) return undefined;
-  return 'The largest canvas is one flat colour at the end. Check that the Game draws on it, or add steps that start the Game.';
-}
+  /^(none_left|cancelled|unavailable)/.test(error) ||
+  (method === 'rooms.join' && error.startsWith('not_found'));
 
 function problemOf(ending: Ending, settings: Settings): Problem[] {
   switch (ending.cause) {
@@ -52,6 +27,7 @@ function problemOf(ending: Ending, settings: Settings): Problem[] {
           message: 'The Game stopped answering. Look for a loop that never ends.',
           file: ending.file,
           line: ending.line,
+          step: ending.step,
         },
       ];
     case 'memory_limit':
@@ -73,59 +49,93 @@ function problemOf(ending: Ending, settings: Settings): Problem[] {
   }
 }
 
-function problemOfRefusal({ path, status, file, line }: Refusal): Problem {
+function problemOfFile({ path, status, ...spot }: RefusedFile): Problem {
   if (status === 404) {
     const message = `The Game asked for ${path}, which is not among its files. Add it, or correct the path.`;
-    return { code: 'missing_file', message, file, line };
+    return { code: 'missing_file', message, ...spot };
   }
   const message =
     status === 413
       ? `${path} is over the ${formatBytes(MAX_FILE_BYTES)} that a playtest can load. Players do get it, so try the Game at its testUrl.`
       : `${path} is not compressed in the way that its name says. Export the Game again.`;
-  return { code: 'blocked_request', message, file, line };
+  return { code: 'blocked_request', message, ...spot };
 }
 
-/** Turns a run's observations and screenshots into a report of problems. */
-export async function diagnose(
-  { observations: { refusals, ...observations }, pictures, ending }: Run,
-  settings: Settings,
-): Promise<PlaytestOutcome> {
-  const [first, last] = [pictures[0], ending.cause === 'finished' ? pictures.at(-1) : undefined];
-  const blank = last && (await blankness(last));
-  const problems: Problem[] = [
-    ...problemOf(ending, settings),
+function problemsIn({ refusedFiles, errors, blockedRequests, sdkCalls }: Observations): Problem[] {
+  const failed = sdkCalls
+    .filter((call) => call.error && !isExpected(call))
+    .map(({ method, args, error }) => `${method}(${args}) failed with ${error}`);
+  return [
     // These come before the errors, which they often cause.
-    ...refusals.map(problemOfRefusal),
-    ...observations.errors.map(({ message, file, line }): Problem => ({
-      code: 'uncaught_error',
-      message,
-      file,
-      line,
-    })),
-    ...observations.blockedRequests.map(({ url, file, line }): Problem => ({
+    ...refusedFiles.map(problemOfFile),
+    ...errors.map(({ count, ...error }): Problem => ({ code: 'uncaught_error', ...error })),
+    ...blockedRequests.map(({ url, count, ...spot }): Problem => ({
       code: 'blocked_request',
       message: `${url} could not be loaded. Embed it, add it to the Game's files, or use an allowed CDN.`,
-      file,
-      line,
+      ...spot,
     })),
-    ...observations.sdkCalls
-      .filter((call) => call.error && !isExpected(call))
-      .map(({ method, args, error }): Problem => ({
-        code: 'sdk_call_failed',
-        message: `${method}(${args}) failed with ${error}`,
-      })),
-    ...(blank ? [{ code: 'blank', message: blank } as const] : []),
+    ...[...new Set(failed)].map((message): Problem => ({ code: 'sdk_call_failed', message })),
   ];
-  const shown = pictures.filter(({ label }) => label !== null);
-  const isStill = !!first && !!last && Buffer.compare(first.jpeg, last.jpeg) === 0;
+}
+
+async function reportOf(
+  seen: Observations,
+  pictures: Picture[],
+  ending: Ending,
+  task: PlaytestTask,
+  settings: Settings,
+): Promise<PlayerReport> {
+  const [first, last] = [pictures[0], ending.cause === 'finished' ? pictures.at(-1) : undefined];
+  const blank = last && (await blankness(last));
+  const warnings = warningsOf(seen, task);
+  const dropped = Object.entries(seen.dropped).filter(([, count]) => count > 0);
   return {
-    report: {
-      ok: problems.length === 0,
-      problems,
-      ...observations,
-      screen: { isBlank: !!blank, isFrozen: ending.cause === 'frozen', isStill },
-      screenshots: shown.map(({ label }) => label ?? ''),
+    problems: [
+      ...problemOf(ending, settings),
+      ...problemsIn(seen),
+      ...(seen.failure ? [seen.failure] : []),
+      ...(blank ? [{ code: 'blank', message: blank } as const] : []),
+    ],
+    warnings: warnings.length > 0 ? warnings : undefined,
+    values: seen.values,
+    saves: seen.saves,
+    errors: seen.errors,
+    console: seen.console,
+    blockedRequests: seen.blockedRequests,
+    sdkCalls: seen.sdkCalls,
+    dropped: dropped.length > 0 ? Object.fromEntries(dropped) : undefined,
+    readyMs: seen.readyMs,
+    bytesToFirstPicture: seen.bytesToFirstPicture,
+    screen: {
+      isBlank: !!blank,
+      isFrozen: ending.cause === 'frozen',
+      isStill: !!first && !!last && Buffer.compare(first.jpeg, last.jpeg) === 0,
     },
-    images: shown.map(({ jpeg }) => Buffer.from(jpeg).toString('base64')),
+    screenshots: pictures.flatMap(({ label }) => label ?? []),
+  };
+}
+
+/** Turns a run's observations and screenshots into a report for each player. */
+export async function diagnose(
+  { players, pictures, ending }: Run,
+  task: PlaytestTask,
+  settings: Settings,
+): Promise<FinishedPlaytest> {
+  const reports = await Promise.all(
+    plansOf(task).map((_plan, index) => {
+      const own = pictures.filter(({ player }) => player === index);
+      const isOthers = ending.cause === 'frozen' && ending.player !== index;
+      const seen = players[index] ?? noObservations();
+      return reportOf(seen, own, isOthers ? { cause: 'finished' } : ending, task, settings);
+    }),
+  );
+  const [first, ...others] = reports as [PlayerReport, ...PlayerReport[]];
+  return {
+    report: { ok: reports.every(({ problems }) => problems.length === 0), ...first },
+    others,
+    images: pictures
+      .filter(({ label }) => label !== null)
+      .sort((a, b) => a.player - b.player)
+      .map(({ jpeg }) => Buffer.from(jpeg).toString('base64')),
   };
 }

@@ -7,7 +7,6 @@ import { Logger } from '@nestjs/common';
 import { SECOND } from '../../../platform/clock.js';
 import { packageFile } from '../../../platform/package.js';
 import { repeat } from '../../../platform/repeat.js';
-import { noObservations } from './driver/messages.js';
 import type {
   DriverMessage,
   DriverOptions,
@@ -24,7 +23,8 @@ import { mebibytesUsedBy, processTree } from './process-tree.js';
 const MEMORY_POLL = 100;
 
 export interface Run {
-  observations: Observations;
+  /** Empty if the run ended before the first report. */
+  players: Observations[];
   pictures: Picture[];
   ending: Ending;
 }
@@ -64,7 +64,7 @@ export class DriverProcess {
     limits: { seconds: number; mebibytes: number; signal?: AbortSignal },
   ): Promise<Run> {
     const run: Omit<Run, 'ending'> = {
-      observations: noObservations(),
+      players: [],
       pictures: [],
     };
     let end!: (ending: Ending) => void;
@@ -87,7 +87,7 @@ export class DriverProcess {
             end({ cause: 'fault', message: String(error) });
           });
       }
-      if (message.type === 'observed') run.observations = message.observations;
+      if (message.type === 'observed') run.players = message.players;
       if (message.type === 'picture') run.pictures.push(message.picture);
       if (message.type === 'ended') end(message.ending);
     };

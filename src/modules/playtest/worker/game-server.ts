@@ -1,7 +1,6 @@
 import { promisify } from 'node:util';
 import { brotliDecompress, gunzip } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
-import { BlobStore } from '../../../platform/blobs/blob-store.js';
 import { Settings } from '../../../platform/config/settings.js';
 import { INDEXED_DB_SCRIPT } from '../../game-sdk/document/content-security-policy.js';
 import type { Place } from '../../game-sdk/document/content-security-policy.js';
@@ -10,7 +9,7 @@ import { withRelativeUrls } from '../../game-sdk/document/link-files.js';
 import { FileIndex } from '../../game-sdk/files/file-index.js';
 import { isPage, isScript, isStylesheet } from '../../game-sdk/files/file-types.js';
 import type { FileEntry } from '../../game-sdk/files/game-build.js';
-import type { PlaytestTask } from '../playtest-report.js';
+import type { PlaytestTask } from '../playtest-task.js';
 import { FILES_ROOT, GAME_FOLDER, ORIGIN, OWN_ORIGIN } from './driver/addresses.js';
 import type { GameRequest, GameResponse } from './driver/messages.js';
 
@@ -18,6 +17,12 @@ import type { GameRequest, GameResponse } from './driver/messages.js';
 export const MAX_FILE_BYTES = 48 * 1024 * 1024;
 
 const DECODE = { br: promisify(brotliDecompress), gzip: promisify(gunzip) };
+
+/** The bytes of what is played. */
+export interface GameSource {
+  html: Buffer;
+  readFile: (hash: string) => Promise<Buffer>;
+}
 
 export type Serve = (request: GameRequest) => Promise<GameResponse>;
 
@@ -29,7 +34,6 @@ export class GameServer {
 
   constructor(
     private readonly documents: GameDocuments,
-    private readonly blobs: BlobStore,
     { GAMES_DOMAIN }: Settings,
   ) {
     this.gameUrl = (GAMES_DOMAIN ? OWN_ORIGIN : ORIGIN) + GAME_FOLDER;
@@ -39,7 +43,7 @@ export class GameServer {
     };
   }
 
-  serving({ pagePath = '', files = [] }: PlaytestTask, html: Buffer): Serve {
+  serving({ pagePath = '', files = [] }: PlaytestTask, { html, readFile }: GameSource): Serve {
     const index = new FileIndex(files);
     const hasFiles = files.length > 0;
     const page = (bytes: Buffer, path: string) => ({
@@ -53,9 +57,10 @@ export class GameServer {
     return async ({ path, isNavigation }) => {
       const file = path ? index.find(path) : undefined;
       if (path === INDEXED_DB_SCRIPT) return this.answer(200, path, this.documents.indexedDbScript);
-      if (!isNavigation) return file ? this.fileAnswer(file, index) : this.answer(404, '');
+      if (!isNavigation)
+        return file ? this.fileAnswer(file, index, readFile) : this.answer(404, '');
       return file && isPage(file.path) && file.size <= MAX_FILE_BYTES
-        ? page(await this.blobs.read(file.hash), file.path)
+        ? page(await readFile(file.hash), file.path)
         : page(html, pagePath);
     };
   }
@@ -63,9 +68,10 @@ export class GameServer {
   private async fileAnswer(
     { path, hash, size }: FileEntry,
     index: FileIndex<FileEntry>,
+    readFile: GameSource['readFile'],
   ): Promise<GameResponse> {
     if (size > MAX_FILE_BYTES) return this.answer(413, '');
-    const stored = await this.blobs.read(hash);
+    const stored = await readFile(hash);
     const isRelinked = !this.place.ownOrigin && (isScript(path) || isStylesheet(path));
     const response = this.answer(
       200,

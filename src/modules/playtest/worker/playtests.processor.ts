@@ -3,6 +3,7 @@ import { Processor } from '@nestjs/bullmq';
 import { Logger } from '@nestjs/common';
 import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import { IsNull } from 'typeorm';
+import { BlobStore } from '../../../platform/blobs/blob-store.js';
 import { Clock, SECOND } from '../../../platform/clock.js';
 import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
@@ -10,12 +11,12 @@ import { EventBus } from '../../../platform/events/event-bus.js';
 import { FairProcessor } from '../../../platform/queue/fair-processor.js';
 import { logQueueError } from '../../../platform/queue/logging-processor.js';
 import { repeat } from '../../../platform/repeat.js';
-import type { PlaytestTask } from '../playtest-report.js';
+import type { PlaytestTask } from '../playtest-task.js';
 import { PlaytestWorker } from '../playtest-worker.entity.js';
 import { Playtest } from '../playtest.entity.js';
 import { PlaytestFinished, PlaytestWorkerStarted } from '../playtest.events.js';
-import { PLAYTESTS_QUEUE } from '../playtests.service.js';
-import type { PlaytestJob } from '../playtests.service.js';
+import { PLAYTESTS_QUEUE } from '../playtest-queue.service.js';
+import type { PlaytestJob } from '../playtest-queue.service.js';
 import { BrowsersService } from './browsers.service.js';
 
 const BEAT = 5 * SECOND;
@@ -37,6 +38,7 @@ export class PlaytestsProcessor
     private readonly settings: Settings,
     private readonly clock: Clock,
     private readonly events: EventBus,
+    private readonly blobs: BlobStore,
     private readonly browsers: BrowsersService,
   ) {
     super();
@@ -78,8 +80,9 @@ export class PlaytestsProcessor
     const stopWatching = repeat('Playtest', SECOND, async () => {
       if (!(await playtests.existsBy({ id: row.id }))) caller.abort();
     });
+    const source = { html: row.html, readFile: (hash: string) => this.blobs.read(hash) };
     const outcome = await this.browsers
-      .run(JSON.parse(row.task) as PlaytestTask, row.html, caller.signal)
+      .run(JSON.parse(row.task) as PlaytestTask, source, caller.signal)
       .finally(stopWatching);
     await playtests.update(row.id, { outcome: JSON.stringify(outcome) });
     await this.events.emit(PlaytestFinished, { id: row.id });

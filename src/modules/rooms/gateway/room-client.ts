@@ -6,12 +6,13 @@ import type {
   RoomRefusal,
   ServerEvents,
 } from '../../../browser/room-protocol.js';
-import { Clock, SECOND } from '../../../platform/clock.js';
+import { Clock } from '../../../platform/clock.js';
 import { Settings } from '../../../platform/config/settings.js';
 import { RequestContext, runFor } from '../../../platform/request-context.js';
 import type { GameAccess } from '../../policy/game-access.js';
 import type { Room } from '../room.entity.js';
 import type { Seat, SeatConnection } from '../seat.entity.js';
+import { TokenBucket } from '../token-bucket.js';
 
 export type RoomSocket = Socket<PageEvents, ServerEvents, never, { client: RoomClient }>;
 
@@ -19,27 +20,6 @@ const MAX_UNREAD_BYTES = 1024 * 1024;
 const MAX_QUEUED = 200;
 /** A client that goes on sending at this many times its limit is cut off. */
 const FLOOD_FACTOR = 10;
-
-/** A token bucket with a two-second burst. It is in memory, as a seat is on one process at a time. */
-class Bucket {
-  private left = Infinity;
-  private filledAt = 0;
-
-  constructor(
-    private readonly perSecond: number,
-    private readonly clock: Clock,
-  ) {}
-
-  take(): boolean {
-    const now = this.clock.now().getTime();
-    const earned = (Math.max(0, now - this.filledAt) * this.perSecond) / SECOND;
-    this.left = Math.min(2 * this.perSecond, this.left + earned);
-    this.filledAt = now;
-    if (this.left < 1) return false;
-    this.left--;
-    return true;
-  }
-}
 
 /** One socket, and what this process knows of its seat. */
 export class RoomClient {
@@ -53,9 +33,9 @@ export class RoomClient {
   holdReason: HoldReason | undefined;
   /** Its tenant is the seat's holder, once that is known. */
   readonly context = new RequestContext(undefined, 'unseated sockets');
-  readonly messages: Bucket;
-  readonly stateChanges: Bucket;
-  private readonly refusals: Bucket;
+  readonly messages: TokenBucket;
+  readonly stateChanges: TokenBucket;
+  private readonly refusals: TokenBucket;
   private sent = 0;
   private queued = 0;
   private readonly mutex = new Mutex();
@@ -65,12 +45,12 @@ export class RoomClient {
     settings: Settings,
     clock: Clock,
   ) {
-    this.messages = new Bucket(settings.LIMIT_ROOM_MESSAGES_PER_SECOND, clock);
-    this.stateChanges = new Bucket(settings.LIMIT_ROOM_STATE_CHANGES_PER_SECOND, clock);
-    this.refusals = new Bucket(1, clock);
+    this.messages = new TokenBucket(settings.LIMIT_ROOM_MESSAGES_PER_SECOND, clock);
+    this.stateChanges = new TokenBucket(settings.LIMIT_ROOM_STATE_CHANGES_PER_SECOND, clock);
+    this.refusals = new TokenBucket(1, clock);
     const limits =
       settings.LIMIT_ROOM_MESSAGES_PER_SECOND + settings.LIMIT_ROOM_STATE_CHANGES_PER_SECOND;
-    this.watchTraffic(new Bucket(FLOOD_FACTOR * limits, clock));
+    this.watchTraffic(new TokenBucket(FLOOD_FACTOR * limits, clock));
   }
 
   get isBehind(): boolean {
@@ -108,7 +88,7 @@ export class RoomClient {
     this.socket.disconnect(true);
   }
 
-  private watchTraffic(packets: Bucket): void {
+  private watchTraffic(packets: TokenBucket): void {
     let unread = 0;
     const { conn } = this.socket;
     conn.on('packet', () => {

@@ -15,6 +15,7 @@ import { SeatReconnected } from '../rooms.events.js';
 import type { SeatConnection } from '../seat.entity.js';
 import { fitsIn, isStatePatch } from '../seating.js';
 import { SeatsService } from '../seats.service.js';
+import { tooFast } from '../token-bucket.js';
 import { HeartbeatService } from './heartbeat.service.js';
 import { RELAY } from './relay.js';
 import type { Relay } from './relay.js';
@@ -27,11 +28,6 @@ const BUSY: RoomRefusal = {
   code: 'unavailable',
   message: 'The server is behind, so that was not sent. Try again.',
 };
-
-const tooFast = (what: string, limit: number): RoomRefusal => ({
-  code: 'rate_limited',
-  message: `A player can send ${limit} ${what} a second, so this one was dropped. Send fewer.`,
-});
 
 const channelOf = (roomId: string, seatId?: string) => (seatId ? `${roomId} ${seatId}` : roomId);
 

@@ -8,6 +8,7 @@ const POLL_MS = 20;
 /** Passes the Game's requests to the worker, and knows when it has stopped loading files. */
 export class GameRequests {
   onRefused: (path: string, status: number) => void = () => undefined;
+  onServed: (bytes: number, at?: number) => void = () => undefined;
   private readonly asked = new Set<string>();
   private unanswered = 0;
   private lastAnswerAt = 0;
@@ -23,6 +24,7 @@ export class GameRequests {
     try {
       const response = await this.askWorker(request);
       if (response.status !== 200) this.onRefused(request.path, response.status);
+      this.onServed(response.body.length);
       await deliver(response);
     } finally {
       if (isNew) {
@@ -30,6 +32,10 @@ export class GameRequests {
         this.lastAnswerAt = performance.now();
       }
     }
+  }
+
+  get count(): number {
+    return this.asked.size;
   }
 
   /** Resolves after `ms` in which no new file was on its way. */

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 
 import type { BrowserContext } from 'playwright-core';
+import type { PlaytestPageData } from '../../../../browser/playtest-protocol.js';
 import { packageFile } from '../../../../platform/package.js';
 import { GAME_FOLDER, ORIGIN, OWN_ORIGIN, pathInGame } from './addresses.js';
 import type { GameRequests } from './game-requests.js';
-import type { DriverTask } from './messages.js';
 
 const script = readFileSync(packageFile('dist/browser/playtest.js'));
 const PAGE = `<!doctype html><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
@@ -17,10 +17,12 @@ const PAGE = `<!doctype html><meta name="viewport" content="width=device-width">
  */
 export async function interceptRequests(
   context: BrowserContext,
-  { gameUrl, setup }: DriverTask,
+  data: PlaytestPageData,
   cdnHosts: string[],
   requests: GameRequests,
 ): Promise<void> {
+  const isOnCdn = (origin: string) =>
+    cdnHosts.some((host) => origin === new URL(`https://${host}`).origin);
   const files = new Map([
     [
       '/',
@@ -31,8 +33,18 @@ export async function interceptRequests(
       },
     ],
     ['/playtest.js', { contentType: 'text/javascript', body: script }],
-    ['/setup', { json: { ...setup, gameUrl } }],
+    ['/setup', { json: data }],
   ] as [string, object][]);
+  context.on('requestfinished', (request) => {
+    const at = Date.now();
+    if (!isOnCdn(new URL(request.url()).origin)) return;
+    request.sizes().then(
+      ({ responseBodySize }) => {
+        requests.onServed(responseBodySize, at);
+      },
+      () => undefined,
+    );
+  });
   await context.route('**/*', async (route) => {
     const { origin, pathname } = new URL(route.request().url());
     const file = origin === ORIGIN && files.get(pathname);
@@ -44,8 +56,6 @@ export async function interceptRequests(
         route.fulfill({ ...head, body: Buffer.from(body.buffer, body.byteOffset, body.length) }),
       );
     }
-    return cdnHosts.some((host) => origin === new URL(`https://${host}`).origin)
-      ? route.continue()
-      : route.abort();
+    return isOnCdn(origin) ? route.continue() : route.abort();
   });
 }

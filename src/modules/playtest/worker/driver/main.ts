@@ -56,7 +56,7 @@ process.on('message', (message: WorkerMessage) => {
   }
   waiting.clear();
   launching
-    .then((browser) => play(browser, message, { cdnHosts, sendToWorker, askWorker }))
+    .then((browser) => play(browser, message, { cdnHosts, askWorker }, sendToWorker))
     .catch(reportFault);
 });
 process.on('disconnect', () => process.exit());

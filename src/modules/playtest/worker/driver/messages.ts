@@ -1,4 +1,6 @@
-import type { PlaytestReport, PlaytestTask } from '../../playtest-report.js';
+import type { Area, RoomLimits } from '../../../../browser/playtest-protocol.js';
+import type { PlayerReport, Problem } from '../../playtest-report.js';
+import type { PlaytestTask } from '../../playtest-task.js';
 
 // Messages between the worker and a driver. The driver is a separate process, because a Game can
 // make its browser send gigabytes of console output, and that must not affect the worker.
@@ -13,8 +15,11 @@ export interface DriverTask extends Omit<PlaytestTask, 'files'> {
   type: 'task';
   gameUrl: string;
   hasFiles: boolean;
+  roomLimits: RoomLimits;
   /** How long the script may wait for the Game to load its files. */
   maxFilesMs: number;
+  /** When the script must stop, to leave time for its last screenshots. In milliseconds since 1970. */
+  deadline: number;
 }
 
 /** The driver holds no credential, so it asks the worker for the Game's page and files. */
@@ -32,28 +37,35 @@ export interface GameResponse {
 
 export type WorkerMessage = DriverTask | { type: 'response'; id: number; response: GameResponse };
 
-/** Where in the Game something happened. `file` is set for a Game of several files. */
-export interface Spot {
-  file?: string;
-  line?: number;
-}
+/** Where something happened. `file` is set for a Game of several files, and `step` for a step's code. */
+export type Spot = Pick<Problem, 'file' | 'line' | 'step'>;
 
 /** A request for one of the Game's own files that the worker could not answer. */
-export interface Refusal extends Spot {
+export interface RefusedFile extends Spot {
   path: string;
   status: number;
 }
 
-export type Observations = Pick<
-  PlaytestReport,
-  'errors' | 'console' | 'blockedRequests' | 'sdkCalls' | 'readyMs'
-> & { refusals: Refusal[] };
-
-export interface Area {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
+/** What is known of one player's run so far. */
+export interface Observations extends Pick<
+  PlayerReport,
+  | 'errors'
+  | 'console'
+  | 'blockedRequests'
+  | 'sdkCalls'
+  | 'readyMs'
+  | 'bytesToFirstPicture'
+  | 'values'
+  | 'saves'
+> {
+  dropped: Record<string, number>;
+  refusedFiles: RefusedFile[];
+  refusedFeatures: ({ message: string } & Spot)[];
+  cutOff: string[];
+  longFrames: { count: number; longestMs: number };
+  /** What ended the script early. */
+  failure?: Problem;
+  room?: 'alone' | 'accompanied';
 }
 
 /**
@@ -61,6 +73,8 @@ export interface Area {
  * screen.
  */
 export interface Picture {
+  /** The index of the player whose screen it shows. */
+  player: number;
   label: string | null;
   jpeg: Uint8Array;
   /** Where the largest canvas is. */
@@ -69,13 +83,13 @@ export interface Picture {
 
 export type Ending =
   | { cause: 'finished' | 'memory_limit' | 'time_limit' }
-  | ({ cause: 'frozen' } & Spot)
+  | ({ cause: 'frozen'; player: number } & Spot)
   | { cause: 'fault'; message: string };
 
 export type DriverMessage =
   | { type: 'launched'; isSandboxed: boolean }
   | { type: 'request'; id: number; request: GameRequest }
-  | { type: 'observed'; observations: Observations }
+  | { type: 'observed'; players: Observations[] }
   | { type: 'picture'; picture: Picture }
   | { type: 'ended'; ending: Ending };
 
@@ -84,6 +98,10 @@ export const noObservations = (): Observations => ({
   console: [],
   blockedRequests: [],
   sdkCalls: [],
-  refusals: [],
   readyMs: null,
+  dropped: {},
+  refusedFiles: [],
+  refusedFeatures: [],
+  cutOff: [],
+  longFrames: { count: 0, longestMs: 0 },
 });

@@ -1,0 +1,52 @@
+import { answerCall } from '../host/calls.js';
+import type { CallHandlers } from '../host/calls.js';
+import type { GameFrame } from '../host/game-frame.js';
+import type { GameMessage, HostMessage } from '../messages.js';
+import type { SyncMethod } from '../playtest-protocol.js';
+import type { DriverLink } from './driver-link.js';
+import { jsonOf } from './plain-value.js';
+
+type Call = Extract<GameMessage, { type: 'call' }>;
+
+const SYNC: SyncMethod = 'playtest.sync';
+const NEEDS_SERVER = /^(leaderboards|store|rooms)\./;
+const MAX_ARGUMENTS_LENGTH = 100;
+const MAX_RESULT_LENGTH = 160;
+
+/** Answers SDK calls one at a time, so that each run has them in the same order, and logs them. */
+export class CallQueue {
+  isOffline = false;
+  private last = Promise.resolve();
+
+  constructor(
+    private readonly handlers: CallHandlers,
+    private readonly driver: DriverLink,
+  ) {}
+
+  add(call: Call, from: GameFrame): void {
+    this.last = this.last.then(async () => {
+      from.send(await this.answer(call));
+    });
+  }
+
+  private async answer(call: Call): Promise<HostMessage> {
+    const { id, method, args } = call;
+    if (method === SYNC) return { type: 'result', id, value: null };
+    const answer: HostMessage =
+      this.isOffline && NEEDS_SERVER.test(method)
+        ? { type: 'failure', id, code: 'unavailable', message: 'The player is offline.' }
+        : await answerCall(this.handlers, call);
+    const shown = method === 'snapshot' ? [] : args.filter((arg) => arg !== undefined);
+    const value = answer.type === 'result' ? answer.value : undefined;
+    this.driver.send({
+      type: 'call',
+      call: {
+        method: method.slice(0, MAX_ARGUMENTS_LENGTH),
+        args: jsonOf(shown, MAX_ARGUMENTS_LENGTH).slice(1, -1),
+        ...(value !== undefined && { result: jsonOf(value, MAX_RESULT_LENGTH) }),
+        ...(answer.type === 'failure' && { error: `${answer.code}: ${answer.message}` }),
+      },
+    });
+    return answer;
+  }
+}

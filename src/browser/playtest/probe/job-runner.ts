@@ -1,0 +1,93 @@
+import type { Job, JobResult, Progress } from '../../playtest-protocol.js';
+import { realNow } from '../natives.js';
+import { jsonOf } from '../plain-value.js';
+import { textOf } from './console.js';
+import type { PageSync } from './page-sync.js';
+import type { GameClock } from './real-clock.js';
+
+const MAX_VALUE_LENGTH = 8000;
+const MAX_OPERAND_LENGTH = 200;
+
+const { eval: evaluate } = window;
+
+interface Attempt {
+  jobId: number;
+  frame: number;
+  isOver: boolean;
+  /** Of this attempt, or until it is over, of the one before. */
+  result?: JobResult;
+}
+
+/** Lets the Game's time pass, and runs the code of steps meanwhile. */
+export class JobRunner {
+  private attempt: Attempt | undefined;
+  private operands: JobResult['operands'] = [];
+  private isLeaving = false;
+
+  constructor(
+    private readonly clock: GameClock,
+    private readonly page: PageSync,
+  ) {
+    window.addEventListener('beforeunload', () => (this.isLeaving = true));
+  }
+
+  async run(ms: number, maxRealMs: number, job: Job | null): Promise<Progress> {
+    const { clock } = this;
+    const [start, stopAt] = [clock.now, realNow() + maxRealMs];
+    const mayGoOn = () => clock.now - start < ms - 1e-3 && !this.isLeaving && realNow() < stopAt;
+    await this.page.sync();
+    await clock.settle();
+    while (!(job && (await this.workOn(job))) && mayGoOn()) await clock.nextFrame();
+    if (!this.isLeaving) await this.page.sync();
+
+    const { isLeaving } = this;
+    // The navigation may come to nothing, as that of a download does.
+    this.isLeaving = false;
+    return {
+      elapsedMs: clock.now - start,
+      isLeaving,
+      ...(job && { result: this.attempt?.result }),
+    };
+  }
+
+  noteOperand<Value>(label: string, value: Value): Value {
+    this.operands.push([label, jsonOf(value, MAX_OPERAND_LENGTH)]);
+    return value;
+  }
+
+  /** Returns whether the job is done. Its code runs at most once a frame, as it may steer the Game. */
+  private async workOn(job: Job): Promise<boolean> {
+    const isDone = ({ isOver, result }: Attempt) =>
+      isOver && (!job.isRepeated || !!result?.isTruthy);
+    const last = this.attempt?.jobId === job.id ? this.attempt : undefined;
+    if (last && (isDone(last) || !last.isOver || last.frame === this.clock.frame))
+      return isDone(last);
+
+    const attempt = { jobId: job.id, frame: this.clock.frame, isOver: false, result: last?.result };
+    this.attempt = attempt;
+    void this.resultOf(job.source).then((result) =>
+      Object.assign(attempt, { result, isOver: true }),
+    );
+    await this.clock.settle();
+    return isDone(attempt);
+  }
+
+  private async resultOf(source: string): Promise<JobResult> {
+    const operands = (this.operands = []);
+    try {
+      const returned: unknown = evaluate(source);
+      // Any wait would let the Game change the value before it is read.
+      const value: unknown = isPromise(returned) ? await returned : returned;
+      // A function is truthy, so a check that forgot to call one would always pass.
+      const isTruthy = !!value && typeof value !== 'function';
+      return { json: jsonOf(value, MAX_VALUE_LENGTH), isTruthy, operands };
+    } catch (thrown) {
+      const stack = thrown instanceof Error ? String(thrown.stack).slice(0, 2000) : '';
+      const message = textOf(thrown);
+      return { json: 'null', isTruthy: false, error: { message, stack }, operands };
+    }
+  }
+}
+
+const isPromise = (value: unknown) =>
+  typeof (value as Partial<Promise<void>> | null)?.then === 'function';

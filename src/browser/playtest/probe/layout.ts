@@ -1,0 +1,91 @@
+import type { Layout } from '../../playtest-protocol.js';
+import { Text } from '../natives.js';
+import type { Element } from '../natives.js';
+import { describeElement } from '../plain-value.js';
+import { CONTROLS, shownElements } from './elements.js';
+
+const MAX_NAMED = 5;
+const TOLERANCE_PX = 4;
+/** A canvas as large as the window is often pushed out by the page's margin. */
+const CANVAS_TOLERANCE_PX = 24;
+/** Text for screen readers is put further away than this. */
+const FAR_PX = 2000;
+
+function boxOf(element: Element): DOMRect | undefined {
+  if (element.matches(`${CONTROLS}, canvas`)) return element.getBoundingClientRect();
+  if (element.closest(CONTROLS)) return undefined;
+  const texts = [...element.childNodes].filter((node) => node instanceof Text && node.data.trim());
+  const [first, last] = [texts[0], texts.at(-1)];
+  if (!first || !last) return undefined;
+  const range = document.createRange();
+  range.setStartBefore(first);
+  range.setEndAfter(last);
+  return range.getBoundingClientRect();
+}
+
+function surroundingsOf(element: Element) {
+  const found = { isFixed: false, isMoved: false, isInPane: false };
+  for (let outer: Element | null = element; outer; outer = outer.parentElement) {
+    const { position, transform, translate, overflow } = window.getComputedStyle(outer);
+    found.isFixed ||= position === 'fixed';
+    found.isMoved ||= transform !== 'none' || translate !== 'none';
+    if (outer === element || outer.matches('html, body') || overflow === 'visible') continue;
+    const { left, top, right, bottom } = outer.getBoundingClientRect();
+    const isInside =
+      left >= 0 && top >= 0 && right <= window.innerWidth && bottom <= window.innerHeight;
+    const isWhole = right - left >= window.innerWidth && bottom - top >= window.innerHeight;
+    // It scrolls, or the Game itself clips it.
+    found.isInPane ||= /auto|scroll/.test(overflow) || (isInside && !isWhole);
+  }
+  return found;
+}
+
+function pageScrolls(): boolean {
+  return ![document.documentElement, document.body].some((root) =>
+    /hidden|clip/.test(window.getComputedStyle(root).overflowY),
+  );
+}
+
+function cutOf(element: Element): string | undefined {
+  const box = boxOf(element);
+  if (!box?.width || !box.height) return undefined;
+  const isCanvas = element.localName === 'canvas';
+  const over = {
+    left: -box.left,
+    right: box.right - window.innerWidth,
+    top: -box.top,
+    bottom: box.bottom - window.innerHeight,
+  };
+  const sides = Object.entries(over).filter(
+    ([, pixels]) => pixels > (isCanvas ? CANVAS_TOLERANCE_PX : TOLERANCE_PX) && pixels < FAR_PX,
+  );
+  if (sides.length === 0) return undefined;
+
+  const { isFixed, isMoved, isInPane } = surroundingsOf(element);
+  // A menu that slides in waits outside the viewport.
+  const isParked =
+    isMoved &&
+    (Math.max(over.left, over.right) >= box.width || Math.max(over.top, over.bottom) >= box.height);
+  if (isInPane || isParked) return undefined;
+  const canScroll = !isFixed && !isCanvas && pageScrolls();
+  const isScrolledTo = (side: string, pixels: number) =>
+    canScroll && (side === 'bottom' || (side === 'top' && pixels <= window.scrollY));
+  const [side, pixels] = sides.find((cut) => !isScrolledTo(...cut)) ?? [];
+  return pixels
+    ? `${describeElement(element)} by ${Math.round(pixels)} px at the ${side}`
+    : undefined;
+}
+
+export function measureLayout(): Layout {
+  const [canvas] = [...document.querySelectorAll('canvas')]
+    .map((element) => element.getBoundingClientRect())
+    .sort((a, b) => b.width * b.height - a.width * a.height);
+  return {
+    canvas: canvas
+      ? { x: canvas.x, y: canvas.y, width: canvas.width, height: canvas.height }
+      : null,
+    cutOff: shownElements()
+      .flatMap((element) => cutOf(element) ?? [])
+      .slice(0, MAX_NAMED),
+  };
+}
