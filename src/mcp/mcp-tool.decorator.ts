@@ -44,6 +44,11 @@ export interface ToolDefinition<
   input: Input;
   /** `text` is for a document to read, which a structured copy would only double in size. */
   output: Output;
+  /**
+   * Lets the tool answer `withoutStructure`. Its listing then has no output schema, since clients
+   * throw when a tool that lists one returns no `structuredContent`.
+   */
+  mayOmitStructure?: true;
   /** The least that a credential must allow. `write-token` also shuts OAuth tokens out. */
   access: 'read' | 'write' | 'write-token';
   /** Shuts out an anonymous sandbox until a person claims it. */

@@ -2,10 +2,16 @@ import { readFileSync } from 'node:fs';
 import { Injectable, Module } from '@nestjs/common';
 import { z } from 'zod/v3';
 import { McpTool, READ_ONLY } from '../../src/mcp/mcp-tool.decorator.js';
+import { ToolRegistry } from '../../src/mcp/tools/tool-registry.js';
+import { withImages, withoutStructure } from '../../src/mcp/tools/tool-results.js';
+import { CLIENT_GENERATIONS, connectAgent } from '../support/mcp-clients.js';
 import { useProduct } from '../support/product.js';
 import { modern, postRpc, toolCall } from '../support/rpc.js';
+import { toolReference } from '../support/tool-reference.js';
 
 const reference = JSON.parse(readFileSync('test/fixtures/reference-tools.json', 'utf8'));
+
+const PICTURE = { data: 'AAAA', mimeType: 'image/jpeg' };
 
 @Injectable()
 class ExtraTools {
@@ -21,6 +27,21 @@ class ExtraTools {
   async shout({ word }) {
     return { word: word.toUpperCase() };
   }
+
+  @McpTool({
+    name: 'sketch',
+    title: 'Sketch',
+    description: 'Gives a picture and its caption.',
+    input: z.object({ plain: z.boolean() }),
+    output: z.object({ caption: z.string() }),
+    mayOmitStructure: true,
+    access: 'read',
+    annotations: READ_ONLY,
+  })
+  async sketch({ plain }) {
+    const output = withImages({ caption: 'A cat' }, [PICTURE]);
+    return plain ? withoutStructure(output) : output;
+  }
 }
 
 @Module({ providers: [ExtraTools] })
@@ -35,7 +56,9 @@ const list = async (token, query = '') =>
 beforeAll(async () => {
   account = await product.createAccount();
   tools = await list(account.token);
-  allTools = (await list(account.token, '?toolset=all')).filter(({ name }) => name !== 'shout');
+  allTools = (await list(account.token, '?toolset=all')).filter(
+    ({ name }) => !['shout', 'sketch'].includes(name),
+  );
 });
 
 /** A property that is itself called "description" holds an object, and stays. */
@@ -80,7 +103,11 @@ test('each tool has a title, a description of a sensible size and all four safet
 });
 
 test('output schemas allow a success or an error, and use nothing that clients reject', () => {
-  const textOnly = allTools.filter(({ outputSchema }) => !outputSchema).map(({ name }) => name);
+  const mayOmitStructure = (name) =>
+    product.app.get(ToolRegistry).find(name).definition.mayOmitStructure;
+  const textOnly = allTools
+    .filter(({ name, outputSchema }) => !outputSchema && !mayOmitStructure(name))
+    .map(({ name }) => name);
   expect(textOnly).toEqual(['get_game_sdk_spec']);
   for (const { outputSchema } of allTools.filter(({ outputSchema }) => outputSchema)) {
     expect(outputSchema).toEqual({ type: 'object', anyOf: [expect.anything(), expect.anything()] });
@@ -99,6 +126,30 @@ test('a tool in a new module is found, callable anywhere and listed only in the 
   expect((await list(account.token, '?toolset=all')).map(({ name }) => name)).toContain('shout');
   const { body } = await product.rpc(account.token, toolCall('shout', { word: 'hi' }));
   expect(body.result.structuredContent).toEqual({ word: 'HI' });
+});
+
+test.each(CLIENT_GENERATIONS)(
+  'a %s client takes text and images with no structure',
+  async (generation) => {
+    const { attempt, refused } = await connectAgent(product.url, account.token, generation, true);
+    const content = [
+      { type: 'text', text: '{"caption":"A cat"}' },
+      { type: 'image', ...PICTURE },
+    ];
+    const plain = await attempt('sketch', { plain: true });
+    expect([plain.content, plain.structuredContent]).toEqual([content, undefined]);
+    expect(await attempt('sketch', { plain: false })).toMatchObject({
+      content,
+      structuredContent: { caption: 'A cat' },
+    });
+    expect(await refused('sketch')).toMatchObject({ code: 'validation_error' });
+  },
+);
+
+test('a tool that may omit the structure lists no output schema, and the reference still has its fields', () => {
+  const registry = product.app.get(ToolRegistry);
+  expect(registry.find('sketch').listing).not.toHaveProperty('outputSchema');
+  expect(toolReference(registry)).toContain('| `caption` | text |');
 });
 
 test('the specification is the same text in the tool and at /llms-full.txt, and is a page too', async () => {

@@ -1,3 +1,5 @@
+import { outputJsonSchema } from '../../src/mcp/tools/json-schemas.js';
+
 const ACCESS = {
   read: 'Any credential can call it.',
   write: 'It needs a write token, or OAuth with `mcp:write`.',
@@ -37,7 +39,8 @@ const table = (heading, rows) =>
   [`| ${heading} | Type | Meaning |`, '| --- | --- | --- |', ...rows].join('\n');
 
 function sectionOf({ listing, definition }, isListed) {
-  const { name, description, inputSchema, outputSchema } = listing;
+  const { name, description, inputSchema } = listing;
+  const { output } = definition;
   const notes = [
     ACCESS[definition.access],
     definition.needsClaim && 'A sandbox must be claimed first.',
@@ -49,7 +52,7 @@ function sectionOf({ listing, definition }, isListed) {
     escaped(description),
     notes.filter(Boolean).join(' '),
     inputs.length > 0 ? table('Argument', inputs) : 'It takes no arguments.',
-    outputSchema ? table('Result', rowsOf(outputSchema)) : 'The result is text.',
+    output === 'text' ? 'The result is text.' : table('Result', rowsOf(outputJsonSchema(output))),
   ].join('\n\n');
 }
 

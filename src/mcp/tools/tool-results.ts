@@ -17,6 +17,17 @@ export function withImages<Output extends object>(output: Output, pictures: Tool
   return output;
 }
 
+const unstructured = new WeakSet<object>();
+
+/**
+ * Sends a tool's output as text alone, for clients that drop images when a result has
+ * `structuredContent`. The tool must declare `mayOmitStructure`.
+ */
+export function withoutStructure<Output extends object>(output: Output): Output {
+  unstructured.add(output);
+  return output;
+}
+
 export interface ToolResult {
   [member: string]: unknown;
   content: ({ type: 'text'; text: string } | ({ type: 'image' } & ToolImage))[];
@@ -38,7 +49,7 @@ export function successResult(output: object | string, ignored: string[]): ToolR
   }));
   return {
     content: [...textBlocks(JSON.stringify(structuredContent)), ...pictures],
-    structuredContent,
+    ...(!unstructured.has(output) && { structuredContent }),
   };
 }
 

@@ -25,12 +25,13 @@ export class Tool {
     private readonly handler: (args: unknown, caller: Caller) => unknown,
   ) {
     const { name, title, description, input, output, annotations } = definition;
+    const listsOutput = output !== 'text' && !definition.mayOmitStructure;
     this.listing = {
       name,
       title,
       description,
       inputSchema: inputJsonSchema(input),
-      ...(output !== 'text' && { outputSchema: outputJsonSchema(output) }),
+      ...(listsOutput && { outputSchema: outputJsonSchema(output) }),
       annotations: { title, ...annotations },
     };
   }
