@@ -12,6 +12,7 @@ import { Submission } from './src/modules/forms/submission.entity.js';
 import { FormerSlug } from './src/modules/games/former-slug.entity.js';
 import { Game } from './src/modules/games/game.entity.js';
 import { Image } from './src/modules/images/image.entity.js';
+import { Screenshot } from './src/modules/images/screenshot.entity.js';
 import { Issue } from './src/modules/issues/issue.entity.js';
 import { Leaderboard } from './src/modules/leaderboards/leaderboard.entity.js';
 import { BoardEntryRecord } from './src/modules/leaderboards/scores/board-entry.entity.js';
@@ -83,6 +84,7 @@ export function createDataSource(url: string | undefined, pool: PoolConfig = {})
       HeldScore,
       HtmlWrite,
       Image,
+      Screenshot,
       Issue,
       KeptSave,
       Leaderboard,

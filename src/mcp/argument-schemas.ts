@@ -68,11 +68,16 @@ const BASE64 = /^[A-Za-z0-9+/]+={0,2}$/;
 /** Also takes the URL-safe alphabet, which Node decodes just as well. */
 const ANY_BASE64 = /^[\w+/-]+={0,2}$/;
 
-/** A file in base64. `maxLength` is only listed in the schema: the tool must check the size itself. */
-export function base64File(maxLength: number) {
+/**
+ * A file in base64. `maxLength` is only listed in the schema: the tool must check the size itself.
+ * `referenceIn` recognizes text that names a file instead, and what it returns becomes the value.
+ */
+export function base64File(maxLength: number, referenceIn?: (given: string) => string | undefined) {
   const base = z.string();
   extraKeywords.set(base._def, { maxLength, pattern: BASE64.source });
   return base.transform((given, context) => {
+    const reference = referenceIn?.(given);
+    if (reference !== undefined) return reference;
     const bytes = Buffer.from(given, 'base64');
     // On megabytes, encoding the bytes again is several times quicker than matching the pattern.
     if (bytes.toString('base64') === given) return bytes;

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { ScreenshotsService } from '../../src/modules/images/screenshots.service.js';
 import { gameHtml } from './games.js';
 import { oauthClient, registeredClient } from './oauth.js';
 import { asUpload, download, plain } from './pictures.js';
@@ -55,6 +56,8 @@ export async function fillSite(product, stripe, mailbox) {
   await call('set_game_skus', { skus: [HAT, GEM] });
   await call('set_game_monetization', { donations: true, shop: true });
   await call('set_game_image', asUpload(await plain('teal').png().toBuffer()));
+  const screenshot = await plain('navy').jpeg().toBuffer();
+  await product.app.get(ScreenshotsService).keep({ accountId: maker.id, gameId }, [screenshot]);
   await call('add_game_member', { username: 'fan' });
   await maker.call('report_issue', {
     category: 'bug',

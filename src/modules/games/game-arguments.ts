@@ -2,6 +2,7 @@ import { z } from 'zod/v3';
 import { label, NOT_STORABLE, text, uuid } from '../../mcp/argument-schemas.js';
 import { isStorable } from '../../platform/text.js';
 import { ORIENTATIONS } from './game.entity.js';
+import { isScreenshotLink } from './screenshot-links.js';
 import { SLUG } from './slugs.js';
 
 const MAX_URL_LENGTH = 2048;
@@ -20,10 +21,14 @@ export type GameReference = z.output<typeof gameReference>;
 
 const playerCount = z.number().int().min(1).max(1000);
 
-const httpsUrl = z
+const coverUrl = z
   .string()
   .url('Must be a whole URL, such as https://example.com/cover.png')
-  .refine((url) => /^\s*https:\/\//i.test(url), 'Must start with https://')
+  .refine(
+    (url) => !isScreenshotLink(url),
+    "Is a screenshot's link, which soon expires. To make it the cover, give it to set_game_image as imageBase64",
+  )
+  .refine((url) => /^\s*https:\/\//i.test(url) || isScreenshotLink(url), 'Must start with https://')
   .refine((url) => url.length <= MAX_URL_LENGTH, `Must be at most ${MAX_URL_LENGTH} characters`)
   .refine(isStorable, NOT_STORABLE)
   .transform((url) => url.trim());
@@ -35,7 +40,7 @@ export const metadataArguments = z.object({
     .optional()
     .describe('Plain text for the play page: the idea and the controls. null removes it.'),
   genreTags: z.array(label(64)).max(20).optional().describe('Such as "puzzle" or "arcade".'),
-  coverImageUrl: httpsUrl
+  coverImageUrl: coverUrl
     .nullable()
     .optional()
     .describe('An https link to a cover picture. null removes it.'),

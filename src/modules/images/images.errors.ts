@@ -16,6 +16,18 @@ export const ImageErrors = defineErrors({
     forAgents: "There is no such image. get_game has the current one's URL.",
     forPeople: 'There is no image at this address. It may have been replaced.',
   }),
+  deadScreenshotLink: () => ({
+    code: 'not_found',
+    forAgents:
+      'This screenshot link is unknown or has expired. playtest_game takes new screenshots.',
+    forPeople:
+      'There is no screenshot at this address. Links to screenshots expire after a short time.',
+  }),
+  noSuchOwnScreenshot: () => ({
+    code: 'not_found',
+    forAgents:
+      "That screenshot has expired, or is not one of this account's. Take a new one with playtest_game, and send its link exactly as it is given.",
+  }),
   imageRefused: ({ problem }: { problem: string }) => ({
     code: 'validation_error',
     text: `${problem} The Game's image is unchanged.`,

@@ -158,6 +158,9 @@ export class LimitSettings {
   LIMIT_IMAGE_WAIT_SECONDS = 30;
 
   @WholeNumber(1)
+  LIMIT_SCREENSHOT_SECONDS = 3600;
+
+  @WholeNumber(1)
   LIMIT_CHECKOUTS_PER_HOUR = 30;
 
   @WholeNumber(1)

@@ -36,6 +36,7 @@ export const EXPECTED = {
     suspended: 'admin owner',
     inReviewOwnerSuspended: 'admin',
   },
+  seesScreenshot: up(ALL),
   keepsPlaying,
   playsForReal: { ...open(ALL), paid: 'buyer admin owner', members: 'member admin owner' },
   opensPlay: { ...keepsPlaying, ...down('admin'), inReviewOwnerSuspended: 'admin' },

@@ -1,3 +1,4 @@
+import { ScreenshotsService } from '../../../src/modules/images/screenshots.service.js';
 import { gameHtml } from '../games.js';
 import { asUpload, plain } from '../pictures.js';
 import { board, openPlay } from '../players.js';
@@ -7,6 +8,7 @@ import { createMaker } from '../site.js';
 import { createVisitor, PASSWORD } from '../visitor.js';
 
 const picture = asUpload(await plain('teal').png().toBuffer());
+const jpeg = await plain('teal').jpeg().toBuffer();
 
 const update =
   (change) =>
@@ -65,6 +67,8 @@ export async function createGameIn(state, product, stripe, people) {
   await call('set_game_leaderboards', { boards: [board('best')] });
   await call('add_game_member', { username: people.member.username });
   const { imageUrl } = await call('set_game_image', picture);
+  const screenshots = product.app.get(ScreenshotsService);
+  const [screenshotUrl] = await screenshots.keep({ accountId: owner.id, gameId }, [jpeg]);
   const { testUrl } = await call('get_game');
 
   const actors = {
@@ -108,6 +112,7 @@ export async function createGameIn(state, product, stripe, people) {
     slug,
     title,
     imageUrl,
+    screenshotUrl,
     reportId,
     archived,
     picture,

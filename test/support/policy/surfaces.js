@@ -125,6 +125,11 @@ const ROUTES = [
   ['PUT /upload/:secret', 'changes', upload({ method: 'PUT', body: '' })],
   ['POST /upload/:secret', 'changes', upload({ method: 'POST', body: '' })],
   ['GET /images/:id/:file', 'seesCover', (actor, game) => get()(actor, game, game.imageUrl)],
+  [
+    'GET /screenshots/:file',
+    'seesScreenshot',
+    (actor, game) => get()(actor, game, game.screenshotUrl),
+  ],
 
   ...`start time version like saves/load saves/write rooms/enter reports/send reports/mine
       saves/open saves/commit saves/keep saves/list-kept saves/read-kept

@@ -28,6 +28,7 @@ import { SettledImages1798500013000 } from './1798500013000-settled-images.js';
 import { TiedRanks1798500014000 } from './1798500014000-tied-ranks.js';
 import { PlayCounts1798500020000 } from './1798500020000-play-counts.js';
 import { WrongPasswords1798500021000 } from './1798500021000-wrong-passwords.js';
+import { Screenshots1798600001000 } from './1798600001000-screenshots.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -61,4 +62,5 @@ export const MIGRATIONS = [
   TiedRanks1798500014000,
   PlayCounts1798500020000,
   WrongPasswords1798500021000,
+  Screenshots1798600001000,
 ];
