@@ -4,6 +4,7 @@ import { CatalogueModule } from '../modules/catalogue/catalogue.module.js';
 import { DeletionModule } from '../modules/deletion/deletion.module.js';
 import { FormsModule } from '../modules/forms/forms.module.js';
 import { GameSdkModule } from '../modules/game-sdk/game-sdk.module.js';
+import { GuidesModule } from '../modules/guides/guides.module.js';
 import { ImagesModule } from '../modules/images/images.module.js';
 import { IssuesModule } from '../modules/issues/issues.module.js';
 import { LeaderboardsModule } from '../modules/leaderboards/leaderboards.module.js';
@@ -25,6 +26,7 @@ import { UploadsModule } from '../modules/uploads/uploads.module.js';
     DeletionModule,
     FormsModule,
     GameSdkModule,
+    GuidesModule,
     ImagesModule,
     IssuesModule,
     LeaderboardsModule,

@@ -10,7 +10,7 @@ To ship a Game:
 4. If the Game submits scores, define its boards with set_game_leaderboards. Give it a cover with set_game_image.
 5. Call update_game with publish: true, and give the person playUrl.
 
-For a Game with images, sounds or a build step: zip its built folder, call create_upload, and run the command that it gives.
+For a Game with images, sounds or a build step: zip its built folder, call create_upload, and run the command that it gives. get_guide explains files and playtests.
 
 To change a Game that people play: read it with get_game, call update_game with stage: true, try testUrl, then call publish_staged or discard_staged. For a small change, use get_game_source and edit_game instead of sending the whole file. To roll back, call release_game with a versionId from list_game_versions. list_games finds a Game that you do not remember.
 
@@ -18,7 +18,7 @@ To sell things: define them with set_game_skus, try them at testUrl for no money
 
 To see how a Game is doing, call get_game_stats and get_game_reports. After you fix a reported fault, tell the player with update_game_report.
 
-If you do not see playtest_game, create_upload, list_games and the tools for source and versions, connect to /mcp/all on this server.
+If you do not see playtest_game, create_upload, get_guide, list_games and the tools for source and versions, connect to /mcp/all on this server.
 
 Every tool acts as the account behind your credential. A failed call changes nothing, and its message says what to do next.`,
 

@@ -84,12 +84,7 @@ describe('the specification', () => {
     expect(specification.length).toBeLessThan(24_000);
   });
 
-  it('says how to upload files, with the real limits, and what cannot work', () => {
-    const { LIMIT_VERSION_FILES, LIMIT_VERSION_BYTES, LIMIT_UPLOADED_PAGE_BYTES } = new Settings();
-    const limits = [
-      `${LIMIT_VERSION_FILES.toLocaleString('en')} files`,
-      ...[LIMIT_VERSION_BYTES, LIMIT_UPLOADED_PAGE_BYTES].map((bytes) => `${bytes / 2 ** 20} MiB`),
-    ];
+  it('says where to learn about files, and what cannot work', () => {
     const cannotWork = [
       '`top`',
       'SharedArrayBuffer',
@@ -97,7 +92,7 @@ describe('the specification', () => {
       'helper iframe',
       'module worker',
     ];
-    for (const words of ['create_upload', ...limits, ...cannotWork])
+    for (const words of ['create_upload', 'get_guide', ...cannotWork])
       expect(specification).toContain(words);
   });
 

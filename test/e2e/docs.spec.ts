@@ -14,9 +14,10 @@ test('the tool reference is current (`npm run docs` writes it)', () => {
 });
 
 test('every file in docs/ is a page and in the README, and every link in it leads somewhere', async () => {
-  const files = readdirSync('docs').filter((name) => name.endsWith('.md'));
+  const files = readdirSync('docs', { recursive: true }).filter((name) => name.endsWith('.md'));
+  // The README links to the guides' folder.
   const broken = files.filter(
-    (name) => !readFileSync('README.md', 'utf8').includes(`(docs/${name})`),
+    (name) => !readFileSync('README.md', 'utf8').includes(`(docs/${name.split('/')[0]})`),
   );
   for (const path of files.map((name) => `/docs/${name.slice(0, -3)}`)) {
     const [content] = /<main[^]*<\/main>/.exec((await get(path)).text);
@@ -40,6 +41,9 @@ test("the guide to each client carries this server's address", async () => {
   expect(text).not.toContain('127.0.0.1:3000/');
 });
 
-test.each(['nothing', '..%2FREADME', 'constructor'])('/docs/%s is not found', async (name) => {
-  expect((await get(`/docs/${name}`)).status).toBe(404);
-});
+test.each(['nothing', '..%2FREADME', 'constructor', 'guides/..%2Ftools'])(
+  '/docs/%s is not found',
+  async (name) => {
+    expect((await get(`/docs/${name}`)).status).toBe(404);
+  },
+);

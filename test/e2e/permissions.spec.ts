@@ -49,6 +49,7 @@ const TOOLS = {
   edit_game: ['write', OWNED, ({ gameId, liveId }) => ({ gameId, baseVersionId: liveId, edits })],
   get_game_leaderboard: ['read', OWNED, game({ boardId: 'a' })],
   get_game_source: ['write', OWNED, game()],
+  get_guide: ['read', OPEN, () => ({ topic: 'files' })],
   list_game_versions: ['read', OWNED, game()],
   list_games: ['read', OPEN, () => ({})],
   playtest_game: ['write', OWNED, game()],

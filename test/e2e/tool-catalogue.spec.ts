@@ -108,7 +108,7 @@ test('output schemas allow a success or an error, and use nothing that clients r
   const textOnly = allTools
     .filter(({ name, outputSchema }) => !outputSchema && !mayOmitStructure(name))
     .map(({ name }) => name);
-  expect(textOnly).toEqual(['get_game_sdk_spec']);
+  expect(textOnly).toEqual(['get_game_sdk_spec', 'get_guide']);
   for (const { outputSchema } of allTools.filter(({ outputSchema }) => outputSchema)) {
     expect(outputSchema).toEqual({ type: 'object', anyOf: [expect.anything(), expect.anything()] });
     expect(JSON.stringify(outputSchema)).not.toMatch(/\$schema|\$ref|\$defs|"type":\[/);
@@ -116,7 +116,7 @@ test('output schemas allow a success or an error, and use nothing that clients r
 });
 
 test("the lists are small enough for a model's context", () => {
-  expect(allTools).toHaveLength(30);
+  expect(allTools).toHaveLength(31);
   expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(45_000);
   expect(Buffer.byteLength(JSON.stringify(allTools))).toBeLessThan(75_000);
 });

@@ -19,14 +19,15 @@ export class DocsController {
     private readonly manual: Manual,
   ) {}
 
-  @Get(['docs', 'docs/:name'])
+  @Get(['docs', 'docs/:name', 'docs/guides/:topic'])
   @Allow('anyone')
   async page(
     @Param('name') given: string | undefined,
+    @Param('topic') topic: string | undefined,
     @CurrentAccount() account: Account | null,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const name = given ?? FIRST_PAGE;
+    const name = topic === undefined ? (given ?? FIRST_PAGE) : `guides/${topic}`;
     const { title, html } = await this.manual.page(name);
     sendPage(
       reply,

@@ -1,9 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import { Injectable } from '@nestjs/common';
 import { Marked } from 'marked';
 import { gfmHeadingId } from 'marked-gfm-heading-id';
+import { GUIDES } from '../../modules/guides/topics.js';
 import { Settings } from '../../platform/config/settings.js';
-import { packageFile } from '../../platform/package.js';
+import { linkOnSite, readManualFile } from '../../platform/manual-files.js';
 import { PageErrors } from '../page.errors.js';
 
 /** Each page's title, by the name of its file in docs/. */
@@ -20,6 +20,9 @@ export const MANUAL = {
     site: 'The site',
     playing: 'Playing',
   },
+  Guides: Object.fromEntries(
+    Object.entries(GUIDES).map(([topic, title]) => [`guides/${topic}`, title]),
+  ),
   Reference: {
     glossary: 'Glossary',
     'tool-reference': 'Tool reference',
@@ -45,18 +48,16 @@ export const FIRST_PAGE = 'getting-started';
 
 const TITLES = new Map(Object.values(MANUAL).flatMap((pages) => Object.entries(pages)));
 
-const markdown = new Marked(gfmHeadingId(), {
-  walkTokens(token) {
-    if (token.type === 'link')
-      token.href = (token.href as string)
-        .replace(/^([\w-]+)\.md/, '/docs/$1')
-        .replace(/^([\w-]+\.d\.ts)/, '/docs/$1');
-  },
-  hooks: {
-    // What scrolls sideways must be reachable by keyboard.
-    postprocess: (html) => html.replace(/<(pre|table)>/g, '<$1 tabindex="0">'),
-  },
-});
+const markdownFor = (file: string) =>
+  new Marked(gfmHeadingId(), {
+    walkTokens(token) {
+      if (token.type === 'link') token.href = linkOnSite(token.href as string, file);
+    },
+    hooks: {
+      // What scrolls sideways must be reachable by keyboard.
+      postprocess: (html) => html.replace(/<(pre|table)>/g, '<$1 tabindex="0">'),
+    },
+  });
 
 /** The files in docs/, with this server's address in place of the default one. */
 @Injectable()
@@ -65,17 +66,17 @@ export class Manual {
 
   constructor(private readonly settings: Settings) {}
 
-  async text(file: string): Promise<string> {
-    const text = await readFile(packageFile(`docs/${file}`), 'utf8');
-    return text.replaceAll('http://127.0.0.1:3000', this.settings.PUBLIC_URL);
+  text(file: string): Promise<string> {
+    return readManualFile(file, this.settings.PUBLIC_URL);
   }
 
   /** Our own Markdown, so its HTML is trusted. */
   async page(name: string): Promise<{ title: string; html: string }> {
     const title = TITLES.get(name);
     if (!title) throw PageErrors.unknownManualPage();
+    const file = `${name}.md`;
     const html =
-      this.rendered.get(name) ?? markdown.parse(await this.text(`${name}.md`), { async: false });
+      this.rendered.get(name) ?? markdownFor(file).parse(await this.text(file), { async: false });
     this.rendered.set(name, html);
     return { title, html };
   }

@@ -333,13 +333,13 @@ export const SURFACES = [
 
 /** Routes and tools whose answer depends on no existing Game. */
 export const ABOUT_NO_GAME = `
-  get_game_sdk_spec, validate_game, publish_game,
+  get_game_sdk_spec, get_guide, validate_game, publish_game,
   GET /mcp, POST /mcp, DELETE /mcp, GET /healthz, GET /readyz, GET /robots.txt, POST /webhooks/stripe,
   GET /mcp/all, POST /mcp/all, DELETE /mcp/all, GET /.well-known/oauth-protected-resource/mcp/all,
   GET /.well-known/mcp, GET /.well-known/oauth-authorization-server,
   GET /.well-known/oauth-protected-resource, GET /.well-known/oauth-protected-resource/mcp,
   GET /assets/:file(^\\w[\\w.-]*$), GET /docs, GET /docs/:name, GET /docs/game-sdk.d.ts,
-  GET /llms.txt, GET /llms-full.txt, GET /auth.md,
+  GET /docs/guides/:topic, GET /llms.txt, GET /llms-full.txt, GET /auth.md,
   GET /oauth/authorize, GET /oauth/authorize/:uid, GET /oauth/consent/:uid, POST /oauth/consent/:uid,
   POST /oauth/token, POST /oauth/register, POST /oauth/revoke,
   POST /agent/auth, GET /agent/auth/claim, POST /agent/auth/claim,

@@ -1,0 +1,13 @@
+/** Each guide's title, by its topic. Its text is in docs/guides/TOPIC.md. */
+export const GUIDES = {
+  files: 'A Game with files',
+  playtests: 'Playtesting a Game',
+};
+
+export const TOPICS = Object.keys(GUIDES);
+
+const plainly = (name: string) => name.trim().toLowerCase().replace(/s$/, '');
+
+/** Ignores case, and whether the name is singular or plural. */
+export const topicNamed = (name: string) =>
+  TOPICS.find((topic) => plainly(topic) === plainly(name));
