@@ -42,13 +42,12 @@ const versions = async () =>
 test('staged updates merge, and change nothing that is live', async () => {
   await stage({ title: 'First', html: gameHtml('first') });
   await stage({ html: gameHtml('second'), description: null });
-  const { staged, testUrl } = await stage({ title: 'Third' });
+  const { staged } = await stage({ title: 'Third' });
   expect(staged).toEqual({
     hasHtml: true,
     metadata: { title: 'Third', description: null },
     updatedAt: expect.stringMatching(/Z$/),
     previewUrl: `${product.url}/play/${slug}?version=staged`,
-    testUrl,
     versionId: (await ids()).second,
     behindLive: false,
   });

@@ -5,20 +5,35 @@ import { GameValidator } from './validation/game-validator.js';
 import type { ValidatedGame } from './validation/game-validator.js';
 import type { ValidationReport } from './validation/report.js';
 
+/** What a caller knows of the Game, and its build does not show. */
+export interface KnownOfGame {
+  hasCover?: boolean;
+}
+
+function withoutNeedlessHints(report: ValidationReport, { hasCover }: KnownOfGame) {
+  if (!hasCover) return report;
+  return { ...report, info: report.info.filter(({ code }) => code !== 'snapshot_missing') };
+}
+
 @Injectable()
 export class ValidHtmlService {
   constructor(private readonly validator: GameValidator) {}
 
   /** Reports the errors without refusing. */
-  async report(build: GameBuild): Promise<ValidationReport> {
-    return (await this.validator.validate(build)).report;
+  async report(build: GameBuild, known: KnownOfGame = {}): Promise<ValidationReport> {
+    return withoutNeedlessHints((await this.validator.validate(build)).report, known);
   }
 
   /** Validates a new or a stored build, and turns any error into a refusal. */
-  async require(build: GameBuild, maxPageBytes?: number): Promise<ValidatedGame> {
+  async require(
+    build: GameBuild,
+    maxPageBytes?: number,
+    known: KnownOfGame = {},
+  ): Promise<ValidatedGame> {
     const result = await this.validator.validate(build, maxPageBytes);
-    if (result.report.ok) return result;
-    const values = { validation: result.report };
+    const report = withoutNeedlessHints(result.report, known);
+    if (report.ok) return { ...result, report };
+    const values = { validation: report };
     if (typeof build.html !== 'string') throw GameSdkErrors.storedHtmlInvalid(values);
     const isOneFile = build.files.length === 0 && !build.isUpload;
     throw GameSdkErrors[isOneFile ? 'htmlInvalid' : 'buildInvalid'](values);

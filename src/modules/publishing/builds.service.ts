@@ -8,12 +8,13 @@ import { isWorthCompressing } from '../game-sdk/files/file-types.js';
 import { totalSize } from '../game-sdk/files/game-build.js';
 import type { GameBuild } from '../game-sdk/files/game-build.js';
 import { ValidHtmlService } from '../game-sdk/valid-html.service.js';
+import type { KnownOfGame } from '../game-sdk/valid-html.service.js';
 import type { ValidationReport } from '../game-sdk/validation/report.js';
 import { FilesService } from '../versions/files/files.service.js';
 import type { NewVersion } from '../versions/versions.service.js';
 import { StorageQuotaService } from './storage-quota.service.js';
 
-export interface Destination {
+export interface Destination extends KnownOfGame {
   ownerId: string;
   /** Undefined for a new Game. */
   gameId?: string;
@@ -35,7 +36,7 @@ export class BuildsService {
   /** `write` adds the version's rows. If anything is refused, no bytes stay stored. */
   async store<Result>(
     build: GameBuild,
-    { ownerId, gameId, maxPageBytes }: Destination,
+    { ownerId, gameId, maxPageBytes, ...known }: Destination,
     write: (content: NewVersion, validation: ValidationReport) => Promise<Result>,
   ): Promise<Result> {
     const { html, files, pagePath, isUpload } = build;
@@ -47,7 +48,7 @@ export class BuildsService {
       );
       await this.storage.assertMayFit(ownerId, totalSize([...added.values()]));
     }
-    const { sanitized, report } = await this.validHtml.require(build, maxPageBytes);
+    const { sanitized, report } = await this.validHtml.require(build, maxPageBytes, known);
     const page = contentOf(sanitized);
     const result = await this.blobs.store([page, ...files], () =>
       write({ page, pagePath, files, isUpload }, report),

@@ -10,6 +10,7 @@ import { ReviewModule } from '../review/review.module.js';
 import { StoreModule } from '../store/store.module.js';
 import { VersionsModule } from '../versions/versions.module.js';
 import { BuildsService } from './builds.service.js';
+import { ChosenCoverService } from './chosen-cover.service.js';
 import { EditingService } from './editing.service.js';
 import { HtmlQuotasService } from './html-quotas.service.js';
 import { OutcomesService } from './outcomes.service.js';
@@ -37,6 +38,7 @@ import { WriteResults } from './write-results.js';
   ],
   providers: [
     BuildsService,
+    ChosenCoverService,
     EditingService,
     HtmlQuotasService,
     OutcomesService,

@@ -20,6 +20,7 @@ import type { NewContent } from '../versions/staged-changes.service.js';
 import { VersionsService } from '../versions/versions.service.js';
 import type { NewVersion } from '../versions/versions.service.js';
 import { BuildsService } from './builds.service.js';
+import { ChosenCoverService } from './chosen-cover.service.js';
 import { budgetOf, isStillValid, keepsIndexedDbHidden, typedPage } from './content-change.js';
 import type { ContentChange } from './content-change.js';
 import { HtmlQuotasService } from './html-quotas.service.js';
@@ -61,6 +62,7 @@ export class PublishingService {
     private readonly reviews: ReviewService,
     private readonly buyers: BuyersService,
     private readonly outcomes: OutcomesService,
+    private readonly cover: ChosenCoverService,
   ) {}
 
   async create(
@@ -85,7 +87,8 @@ export class PublishingService {
       const game = publish ? await this.reviews.submit(draft, { status }) : draft;
       return { game, warnings: [] };
     };
-    return this.builds.store(build, { ownerId }, (content, report) =>
+    const hasCover = Boolean(metadata.coverImageUrl);
+    return this.builds.store(build, { ownerId, hasCover }, (content, report) =>
       this.commit(report, () => this.quotas.charge(ownerId, 'writes', () => write(content))),
     );
   }
@@ -127,11 +130,12 @@ export class PublishingService {
 
   private async addVersion(
     actor: AccountActor,
-    { id: gameId, ownerId }: Game,
+    before: Game,
     plan: UpdatePlan,
     change: ContentChange,
     precondition?: Precondition,
   ): Promise<Outcome> {
+    const { id: gameId, ownerId } = before;
     const { extent, maxPageBytes } = change;
     const base = await this.versions.current(gameId, plan.stage);
     const build = await change.applyTo({ version: base, files: await this.files.contentsOf(base) });
@@ -152,10 +156,14 @@ export class PublishingService {
         if (hidesIndexedDb) written.warnings.push(Warnings.indexedDbHidden);
         return written;
       });
-    return this.builds.store(build, { ownerId, gameId, maxPageBytes }, (content, report) =>
-      this.commit(report, () =>
-        this.quotas.charge(ownerId, budgetOf(change), () => write(content)),
-      ),
+    const hasCover = await this.cover.exists(before, plan.metadata);
+    return this.builds.store(
+      build,
+      { ownerId, gameId, maxPageBytes, hasCover },
+      (content, report) =>
+        this.commit(report, () =>
+          this.quotas.charge(ownerId, budgetOf(change), () => write(content)),
+        ),
     );
   }
 
@@ -196,8 +204,9 @@ export class PublishingService {
   /** HTML that no longer passes must not stop a Creator from taking their Game down. */
   private async checkStored(game: Game, plan: UpdatePlan): Promise<ValidationReport> {
     const build = await this.files.buildOf(await this.versions.current(game.id, plan.stage));
+    const known = { hasCover: await this.cover.exists(game, plan.metadata) };
     return onlyMakesDraft(plan, game)
-      ? this.validHtml.report(build)
-      : (await this.validHtml.require(build)).report;
+      ? this.validHtml.report(build, known)
+      : (await this.validHtml.require(build, undefined, known)).report;
   }
 }

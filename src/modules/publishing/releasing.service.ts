@@ -16,6 +16,7 @@ import type { Staged } from '../versions/staged-changes.service.js';
 import type { Version } from '../versions/version.entity.js';
 import { VersionErrors } from '../versions/versions.errors.js';
 import { VersionsService } from '../versions/versions.service.js';
+import { ChosenCoverService } from './chosen-cover.service.js';
 import type { Outcome } from './outcome.js';
 import { OutcomesService } from './outcomes.service.js';
 import type { GameRelease } from './publishing-arguments.js';
@@ -57,6 +58,7 @@ export class ReleasingService {
     private readonly images: ImagesService,
     private readonly reviews: ReviewService,
     private readonly outcomes: OutcomesService,
+    private readonly cover: ChosenCoverService,
   ) {}
 
   /** Releases whatever is staged now. */
@@ -164,7 +166,9 @@ export class ReleasingService {
       );
       if (result.outcome) return result.outcome;
       if (checks === MAX_ATTEMPTS) throw PublishingErrors.stagedKeepsChanging();
-      const { report } = await this.validHtml.require(await this.files.buildOf(result.unchecked));
+      const build = await this.files.buildOf(result.unchecked);
+      const known = { hasCover: await this.cover.exists(game) };
+      const { report } = await this.validHtml.require(build, undefined, known);
       checked = { versionId: result.unchecked.id, validation: report };
     }
   }

@@ -26,7 +26,7 @@ export const written = saved.extend({
     })
     .describe("What remains of the account's quotas."),
 });
-export const updated = written.extend({ staged: stagedDetails.optional() });
+export const updated = written.extend({ staged: stagedDetails.omit({ testUrl: true }).optional() });
 
 /** Words an outcome for an agent. Tools and uploads give the same results. */
 @Injectable()
@@ -36,11 +36,11 @@ export class WriteResults {
   ofUpdate(outcome: Outcome, agent: Agent) {
     const result = this.ofWrite(outcome, agent);
     if (!outcome.staged) return result;
-    const staged = {
+    const { testUrl, ...staged } = {
       ...this.links.forStaged(outcome.game, outcome.staged, outcome.liveVersionId, agent),
       ...describeStaged(outcome.staged, outcome.behindLive),
     };
-    return { ...result, testUrl: staged.testUrl, staged };
+    return { ...result, testUrl, staged };
   }
 
   ofWrite(outcome: Outcome, agent: Agent) {
