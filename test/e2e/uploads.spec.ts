@@ -69,6 +69,15 @@ describe('an upload URL', () => {
     expect(JSON.stringify(await source())).toContain('Posted');
   });
 
+  test('says what is wrong when curl has put a file name after it, and stays usable', async () => {
+    const url = await linkFor({ gameId });
+    expect(await put(`${url}/game.html`, gameHtml())).toMatchObject({
+      http: 404,
+      message: expect.stringContaining('ends in a slash'),
+    });
+    expect((await put(`${url}/`, gameHtml())).http).toBe(200);
+  });
+
   // `npm test` needs only Node. CI has curl.
   const withCurl = spawnSync('curl', ['--version']).error ? test.skip : test;
 

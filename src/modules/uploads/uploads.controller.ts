@@ -69,6 +69,13 @@ export class UploadsController {
     return this.upload(secret, request);
   }
 
+  /** Refused, and not ignored, because the sender may have meant the name as the file's path. */
+  @Put('*')
+  @RouteConfig({ readsOwnBody: true })
+  withFileName(): never {
+    throw UploadErrors.nameAfterLink();
+  }
+
   private async setCover(link: OpenLink, file: ReceivedFile) {
     const { agent, target } = link;
     const { LIMIT_IMAGE_BYTES: limit } = this.settings;

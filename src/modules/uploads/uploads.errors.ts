@@ -19,6 +19,11 @@ export const UploadErrors = defineErrors({
       'This upload URL has already taken an upload, so this one was not saved. get_game shows the result. For another upload, call create_upload again.',
     httpStatus: 410,
   }),
+  nameAfterLink: () => ({
+    code: 'not_found',
+    forAgents:
+      "Nothing was saved, because a file name follows the upload URL. curl adds one if the URL ends in a slash. Send again to the URL exactly as it was given. To choose the file's path, give create_upload a path.",
+  }),
   noTarget: () => ({
     code: 'validation_error',
     forAgents: 'Give slug or gameId to change a Game, or title to make a new one.',

@@ -352,6 +352,7 @@ export const ABOUT_NO_GAME = `
   GET /app/account/saves, POST /app/account/saves/:gameId/delete,
   GET /app/mcp, POST /app/mcp, POST /app/mcp/:id/revoke, POST /app/mcp/:id/disconnect,
   GET /app/games/new, POST /app/games/new, POST /app/earnings, GET /app/earnings/onboarding,
-  GET /play/:slug/checkout/:id, GET /checkout/closed, OPTIONS /frame/:gameId/*`
+  GET /play/:slug/checkout/:id, GET /checkout/closed, OPTIONS /frame/:gameId/*,
+  PUT /upload/:secret/*`
   .split(',')
   .map((name) => name.trim());
