@@ -15,7 +15,7 @@ import {
   runAsTransaction,
 } from './transaction.js';
 import type { EntityClass } from './transaction.js';
-import { isDeadlock } from './violates.js';
+import { retryDeadlock } from './violates.js';
 
 const LOCK_MODES = {
   /** Other writers wait. Inserts that only refer to the row do not. */
@@ -102,20 +102,14 @@ export class Database {
    */
   async transaction<Result>(work: () => Promise<Result>): Promise<Result> {
     if (currentTransaction()) return work();
-    const attempt = async () => {
+    return retryDeadlock(async () => {
       const callbacks: (() => void)[] = [];
       const result = await this.dataSource.transaction((manager) =>
         runAsTransaction(manager, work, callbacks),
       );
       for (const callback of callbacks) callback();
       return result;
-    };
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!isDeadlock(error)) throw error;
-      return attempt();
-    }
+    });
   }
 
   private get manager(): EntityManager {

@@ -7,7 +7,7 @@ export function violates(error: unknown, constraint: string): boolean {
 }
 
 /** Whether PostgreSQL ended this transaction to let another one go on. */
-export function isDeadlock(error: unknown): boolean {
+function isDeadlock(error: unknown): boolean {
   if (!(error instanceof QueryFailedError)) return false;
   return (error.driverError as { code?: string }).code === '40P01';
 }
@@ -18,12 +18,12 @@ export function lacksReferencedRow(error: unknown): error is Error {
   return (error.driverError as { code?: string }).code === '23503';
 }
 
-/** For a statement that locks several rows outside a transaction. A deletion may lock them in another order. */
-export async function retryDeadlock<Result>(statement: () => Promise<Result>): Promise<Result> {
+/** For a transaction, or a lone statement, that locks several rows. A deletion may lock them in another order. */
+export async function retryDeadlock<Result>(work: () => Promise<Result>): Promise<Result> {
   try {
-    return await statement();
+    return await work();
   } catch (error) {
     if (!isDeadlock(error)) throw error;
-    return statement();
+    return work();
   }
 }

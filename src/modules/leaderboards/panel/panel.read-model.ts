@@ -4,7 +4,8 @@ import { Database } from '../../../platform/database/database.js';
 import { prepared } from '../../../platform/database/prepared.js';
 import { Leaderboard } from '../leaderboard.entity.js';
 import { periodKeysAt } from '../scores/place.js';
-import { nearest } from '../scores/ranking-queries.js';
+import { REVERSED, STORED } from '../scores/ranking-queries.js';
+import type { Order } from '../scores/ranking-queries.js';
 
 export interface PanelFacts {
   boards: Leaderboard[];
@@ -22,6 +23,13 @@ const IN_PERIOD = 'leaderboard_id = shown.id AND period_key = shown.current';
 
 const ENTRIES = `SELECT * FROM board_entries WHERE ${IN_PERIOD}`;
 
+const topTen = (order: Order, condition: string) => `
+  SELECT account_id, sort_key, row_number() OVER (ORDER BY ${order.orderBy}) AS rank FROM shown,
+    LATERAL (SELECT * FROM (${order.first('10', ENTRIES)}) AS e ORDER BY ${order.orderBy} LIMIT 10) AS entry
+  WHERE ${condition}`;
+
+const rankIn = ({ rankAt }: Order) => `${rankAt}(shown.id, shown.current, sort_key, turn)`;
+
 const panelSql = (boardColumns: string) => `
   WITH boards AS (
     SELECT ${boardColumns} FROM leaderboards b WHERE game_id = $1
@@ -29,15 +37,9 @@ const panelSql = (boardColumns: string) => `
     SELECT id, "isReversed" AS reversed, $4::json ->> period AS current FROM boards
     WHERE $2::text IS NULL OR "boardId" = $2 ORDER BY position LIMIT 1
   ), top AS (
-    SELECT account_id, sort_key,
-      row_number() OVER (ORDER BY CASE WHEN reversed THEN -sort_key ELSE sort_key END, turn) AS rank
-    FROM shown, LATERAL (
-      (${ENTRIES} AND NOT reversed ORDER BY sort_key, turn LIMIT 10)
-      UNION ALL SELECT * FROM (${nearest('down', 'true', '10', ENTRIES)}) AS e WHERE reversed) AS entry
-    ORDER BY rank LIMIT 10
+    ${topTen(STORED, 'NOT reversed')} UNION ALL ${topTen(REVERSED, 'reversed')}
   ), own AS (
-    SELECT account_id, sort_key, CASE WHEN reversed THEN reversed_rank_at(shown.id, shown.current, sort_key, turn)
-      ELSE rank_at(shown.id, shown.current, sort_key, turn) END AS rank FROM shown,
+    SELECT account_id, sort_key, CASE WHEN reversed THEN ${rankIn(REVERSED)} ELSE ${rankIn(STORED)} END AS rank FROM shown,
       LATERAL (SELECT sort_key, turn, account_id FROM board_entries WHERE ${IN_PERIOD} AND account_id = $3 LIMIT 1) AS entry
     WHERE account_id NOT IN (SELECT account_id FROM top)
   )

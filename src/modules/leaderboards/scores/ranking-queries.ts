@@ -4,22 +4,22 @@
 const IN_PERIOD = 'leaderboard_id = $1 AND period_key = $2';
 const ENTRIES = `SELECT * FROM board_entries WHERE ${IN_PERIOD}`;
 
-interface Order {
+export interface Order {
   orderBy: string;
   /** The opposite of `orderBy`. */
   backwards: string;
   rankAt: string;
   /** These three select entries in any order, among them the nearest `count`. */
-  first(count: string): string;
+  first(count: string, entries: string): string;
   aheadOfOwn(count: string): string;
   fromOwn(count: string): string;
 }
 
-const STORED: Order = {
+export const STORED: Order = {
   orderBy: 'sort_key, turn',
   backwards: 'sort_key DESC, turn DESC',
   rankAt: 'rank_at',
-  first: () => ENTRIES,
+  first: (_count, entries) => entries,
   aheadOfOwn: () => `${ENTRIES} AND (sort_key, turn) < (own.sort_key, own.turn)`,
   fromOwn: () => `${ENTRIES} AND (sort_key, turn) >= (own.sort_key, own.turn)`,
 };
@@ -28,7 +28,7 @@ const STORED: Order = {
  * The index cannot give keys one way and turns the other. So this takes the nearest entries by key
  * alone. That may cut the last key's ties short at the wrong end, so those are read again by turn.
  */
-export function nearest(
+function nearest(
   direction: 'down' | 'up',
   condition: string,
   count: string,
@@ -43,11 +43,11 @@ export function nearest(
     UNION ALL (${entries} AND sort_key = ${lastKey} ORDER BY turn ${turns} LIMIT ${count})`;
 }
 
-const REVERSED: Order = {
+export const REVERSED: Order = {
   orderBy: 'sort_key DESC, turn',
   backwards: 'sort_key, turn DESC',
   rankAt: 'reversed_rank_at',
-  first: (count) => nearest('down', 'true', count),
+  first: (count, entries) => nearest('down', 'true', count, entries),
   aheadOfOwn: (count) => `
     (${ENTRIES} AND sort_key = own.sort_key AND turn < own.turn ORDER BY turn DESC LIMIT ${count})
     UNION ALL (${nearest('up', 'sort_key > own.sort_key', count)})`,
@@ -69,7 +69,7 @@ const queriesFor = (order: Order) => ({
   /** $3 is the limit, and $4 the offset. */
   top: ranking(
     order,
-    `SELECT * FROM (${order.first('$3::int + $4::int')}) AS e ORDER BY ${order.orderBy} LIMIT $3::int OFFSET $4::int`,
+    `SELECT * FROM (${order.first('$3::int + $4::int', ENTRIES)}) AS e ORDER BY ${order.orderBy} LIMIT $3::int OFFSET $4::int`,
     '$4 + 1',
   ),
   /** $3 is the account, and $4 the range. */

@@ -1,24 +1,28 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, DAY, utcDay } from '../../../platform/clock.js';
+import { BatchSize, runWithRests } from '../../../platform/database/batches.js';
 import { Database } from '../../../platform/database/database.js';
+import { BatchedDeletion } from '../../../platform/deletion/batched-deletion.js';
 import { ScheduledJob } from '../../../platform/queue/scheduled-job.decorator.js';
 import { PLAY_LIFE } from '../access/play.js';
 import { DAY_COUNTS, WEEK_DAYS } from './day-counts.js';
+import { GamePlayer } from './game-player.entity.js';
+import { GameVisitor } from './game-visitor.entity.js';
+import { PlayRecord } from './play-record.entity.js';
 
-const BATCH_ROWS = 5000;
 /** A guest who stays away for longer counts as new. */
 const GUEST_MEMORY = 30 * DAY;
 
-/** Leaves out rows that others hold, so that it never waits for a player or a deletion. */
-const deleteSome = (table: string, condition: string) => `
-  DELETE FROM ${table} WHERE ctid = ANY(ARRAY(
-    SELECT ctid FROM ${table} WHERE ${condition} LIMIT ${BATCH_ROWS} FOR UPDATE SKIP LOCKED)) RETURNING *`;
-
+/** Leaves out changes that others hold, so that it never waits for them. */
 const ADD_UP = `
-  added AS (
+  WITH gone AS (
+    DELETE FROM game_day_changes WHERE ctid = ANY(ARRAY(
+      SELECT ctid FROM game_day_changes LIMIT $1 FOR UPDATE SKIP LOCKED)) RETURNING *
+  ), added AS (
     UPDATE game_days d SET ${DAY_COUNTS.map((name) => `${name} = d.${name} + sums.${name}`).join()}
     FROM (SELECT game_id, day, ${DAY_COUNTS.map((name) => `sum(${name}) AS ${name}`).join()} FROM gone GROUP BY 1, 2) AS sums
-    WHERE d.game_id = sums.game_id AND d.day = sums.day)`;
+    WHERE d.game_id = sums.game_id AND d.day = sums.day)
+  SELECT count(*)::int = $1 AS "isFull" FROM gone`;
 
 /** Keeps the tables of plays small. */
 @Injectable()
@@ -26,32 +30,31 @@ export class PlayUpkeepService {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
+    private readonly deletion: BatchedDeletion,
   ) {}
 
   /** A change is deleted and added in one statement, so no reader counts it twice or misses it. */
   @ScheduledJob('add-up-plays')
-  addUpChanges(): Promise<void> {
-    return this.inBatches(`gone AS (${deleteSome('game_day_changes', 'true')}), ${ADD_UP}`);
+  async addUpChanges(): Promise<void> {
+    await runWithRests(this.addUpInSteps());
   }
 
   /** The daily totals have all that is wanted of these rows. An account's go with the account. */
   @ScheduledJob('delete-expired-plays')
   async deleteExpired(): Promise<void> {
     const ago = (span: number) => this.clock.fromNow(-span);
-    for (const [table, condition, cutoff] of [
-      ['plays', 'started_at < $1', ago(PLAY_LIFE)],
-      ['game_players', 'account_id IS NULL AND last_day < $1', utcDay(ago(GUEST_MEMORY))],
-      ['game_visitors', 'last_day <= $1', utcDay(ago(WEEK_DAYS * DAY))],
+    for (const [entity, condition, cutoff] of [
+      [PlayRecord, 'started_at < $1', ago(PLAY_LIFE)],
+      [GamePlayer, 'account_id IS NULL AND last_day < $1', utcDay(ago(GUEST_MEMORY))],
+      [GameVisitor, 'last_day <= $1', utcDay(ago(WEEK_DAYS * DAY))],
     ] as const) {
-      await this.inBatches(`gone AS (${deleteSome(table, condition)})`, [cutoff]);
+      await this.deletion.deleteWhere(entity, condition, cutoff);
     }
   }
 
-  private async inBatches(clauses: string, parameters: unknown[] = []): Promise<void> {
-    const sql = `WITH ${clauses} SELECT count(*)::int FROM gone`;
-    for (;;) {
-      const [batch] = await this.database.query<{ count: number }>(sql, parameters);
-      if (batch?.count !== BATCH_ROWS) return;
-    }
+  private async *addUpInSteps(): AsyncGenerator<void> {
+    const size = new BatchSize();
+    const addUp = (count: number) => this.database.query<{ isFull: boolean }>(ADD_UP, [count]);
+    while ((await size.use(addUp))[0]?.isFull) yield;
   }
 }
