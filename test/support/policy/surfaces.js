@@ -125,6 +125,11 @@ const ROUTES = [
   ['PUT /upload/:secret', 'changes', upload({ method: 'PUT', body: '' })],
   ['POST /upload/:secret', 'changes', upload({ method: 'POST', body: '' })],
   ['GET /images/:id/:file', 'seesCover', (actor, game) => get()(actor, game, game.imageUrl)],
+  [
+    'GET /screenshots/:file',
+    'seesScreenshot',
+    (actor, game) => get()(actor, game, game.screenshotUrl),
+  ],
 
   ...`start time version like saves/load saves/write rooms/enter reports/send reports/mine
       saves/open saves/commit saves/keep saves/list-kept saves/read-kept
@@ -330,13 +335,13 @@ export const SURFACES = [
 
 /** Routes and tools whose answer depends on no existing Game. */
 export const ABOUT_NO_GAME = `
-  get_game_sdk_spec, validate_game, publish_game,
+  get_game_sdk_spec, get_guide, validate_game, publish_game,
   GET /mcp, POST /mcp, DELETE /mcp, GET /healthz, GET /readyz, GET /robots.txt, POST /webhooks/stripe,
   GET /mcp/all, POST /mcp/all, DELETE /mcp/all, GET /.well-known/oauth-protected-resource/mcp/all,
   GET /.well-known/mcp, GET /.well-known/oauth-authorization-server,
   GET /.well-known/oauth-protected-resource, GET /.well-known/oauth-protected-resource/mcp,
   GET /assets/:file(^\\w[\\w.-]*$), GET /docs, GET /docs/:name, GET /docs/game-sdk.d.ts,
-  GET /llms.txt, GET /llms-full.txt, GET /auth.md,
+  GET /docs/guides/:topic, GET /llms.txt, GET /llms-full.txt, GET /auth.md,
   GET /oauth/authorize, GET /oauth/authorize/:uid, GET /oauth/consent/:uid, POST /oauth/consent/:uid,
   POST /oauth/token, POST /oauth/register, POST /oauth/revoke,
   POST /agent/auth, GET /agent/auth/claim, POST /agent/auth/claim,
@@ -349,6 +354,7 @@ export const ABOUT_NO_GAME = `
   GET /app/account/saves, POST /app/account/saves/:gameId/delete,
   GET /app/mcp, POST /app/mcp, POST /app/mcp/:id/revoke, POST /app/mcp/:id/disconnect,
   GET /app/games/new, POST /app/games/new, POST /app/earnings, GET /app/earnings/onboarding,
-  GET /play/:slug/checkout/:id, GET /checkout/closed, OPTIONS /frame/:gameId/*`
+  GET /play/:slug/checkout/:id, GET /checkout/closed, OPTIONS /frame/:gameId/*,
+  PUT /upload/:secret/*`
   .split(',')
   .map((name) => name.trim());
