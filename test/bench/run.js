@@ -9,7 +9,7 @@ import { benchGetGame, benchStats } from './live-game.js';
 import { benchIdleMemory, benchLargeRequests, benchSoak } from './memory.js';
 import { benchNeighbours } from './neighbours.js';
 import { benchMostPlayers, benchPlayers } from './players.js';
-import { benchListSizes, benchPlaytest } from './playtest.js';
+import { benchFastClock, benchListSizes, benchPlaytest } from './playtest.js';
 import { benchReturningPlayer } from './returning-player.js';
 import { benchIdlePlayers, benchRooms, benchRoomsOnPostgres } from './rooms.js';
 import { benchSaves } from './saves.js';
@@ -35,6 +35,7 @@ const BENCHMARKS = {
   catalogue: benchCatalogue,
   'repeat-visit': benchRepeatVisit,
   playtest: benchPlaytest,
+  'fast-clock': benchFastClock,
   'list-sizes': benchListSizes,
   stores: benchStores,
   'idle-memory': benchIdleMemory,

@@ -3,6 +3,7 @@ import type { CallHandlers } from '../host/calls.js';
 import type { GameFrame } from '../host/game-frame.js';
 import type { GameMessage, HostMessage } from '../messages.js';
 import type { SyncMethod } from '../playtest-protocol.js';
+import type { RoomSnapshot } from '../room-protocol.js';
 import type { DriverLink } from './driver-link.js';
 import { jsonOf } from './plain-value.js';
 
@@ -12,6 +13,13 @@ const SYNC: SyncMethod = 'playtest.sync';
 const NEEDS_SERVER = /^(leaderboards|store|rooms)\./;
 const MAX_ARGUMENTS_LENGTH = 100;
 const MAX_RESULT_LENGTH = 160;
+
+/** The runtime turns a room's snapshot into the object that the Game gets. */
+function resultOf(method: string, value: unknown): unknown {
+  if (!method.startsWith('rooms.')) return value;
+  const { me, roster } = value as RoomSnapshot;
+  return { me, hostId: roster.hostId };
+}
 
 /** Answers SDK calls one at a time, so that each run has them in the same order, and logs them. */
 export class CallQueue {
@@ -37,7 +45,7 @@ export class CallQueue {
         ? { type: 'failure', id, code: 'unavailable', message: 'The player is offline.' }
         : await answerCall(this.handlers, call);
     const shown = method === 'snapshot' ? [] : args.filter((arg) => arg !== undefined);
-    const value = answer.type === 'result' ? answer.value : undefined;
+    const value = answer.type === 'result' ? resultOf(method, answer.value) : undefined;
     this.driver.send({
       type: 'call',
       call: {

@@ -1,6 +1,7 @@
 import { BullModule } from '@nestjs/bullmq';
 import { Module } from '@nestjs/common';
 import { GameSdkModule } from '../game-sdk/game-sdk.module.js';
+import { ImagesModule } from '../images/images.module.js';
 import { LeaderboardsModule } from '../leaderboards/leaderboards.module.js';
 import { PolicyModule } from '../policy/policy.module.js';
 import { StoreModule } from '../store/store.module.js';
@@ -17,6 +18,7 @@ export const playtestsQueue = BullModule.registerQueue({ name: PLAYTESTS_QUEUE }
   imports: [
     playtestsQueue,
     GameSdkModule,
+    ImagesModule,
     LeaderboardsModule,
     PolicyModule,
     StoreModule,

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { McpTool, READ_ONLY } from '../../mcp/mcp-tool.decorator.js';
-import { withImages } from '../../mcp/tools/tool-results.js';
+import { withImages, withoutStructure } from '../../mcp/tools/tool-results.js';
 import type { Agent } from '../../platform/actor.js';
 import { playtestArguments } from './playtest-arguments.js';
 import type { PlaytestArguments } from './playtest-arguments.js';
@@ -22,12 +22,13 @@ export class PlaytestTools {
     needsClaim: true,
     annotations: READ_ONLY,
     largeBody: true,
+    mayOmitStructure: true,
   })
   async playtestGame(args: PlaytestArguments, agent: Agent) {
     const { result, images } = await this.playtests.run(agent, args);
-    return withImages(
-      result,
-      images.map((data) => ({ data, mimeType: 'image/jpeg' })),
-    );
+    const pictures = images.map((data) => ({ data, mimeType: 'image/jpeg' }));
+    return args.structured === false
+      ? withoutStructure(withImages(result, pictures))
+      : withImages({ ...result, hint: 'If you see no images, pass structured: false.' }, pictures);
   }
 }

@@ -3,6 +3,7 @@ import type { AccountActor } from '../../platform/actor.js';
 import { Settings } from '../../platform/config/settings.js';
 import { oneFileBuild, withTypedPage } from '../game-sdk/files/game-build.js';
 import { ValidHtmlService } from '../game-sdk/valid-html.service.js';
+import { ScreenshotsService } from '../images/screenshots.service.js';
 import { PolicyService } from '../policy/policy.service.js';
 import { FilesService } from '../versions/files/files.service.js';
 import { HistoryService } from '../versions/history.service.js';
@@ -44,6 +45,7 @@ export class PlaytestsService {
     private readonly files: FilesService,
     private readonly stagedChanges: StagedChangesService,
     private readonly setups: SetupsService,
+    private readonly screenshots: ScreenshotsService,
   ) {}
 
   async run(actor: AccountActor, args: PlaytestArguments) {
@@ -53,7 +55,11 @@ export class PlaytestsService {
     const outcome = await this.queue.run(accountId, task, html);
     if ('failure' in outcome) throw PlaytestErrors.browserFailed({ failure: outcome.failure });
     if (!outcome.others && !suitsOldWorker(task)) throw PlaytestErrors.workerOutdated();
-    const result = toResult({ args, task, validation: report }, outcome, []);
+    const urls = await this.screenshots.keep(
+      { accountId, gameId: game?.id },
+      outcome.images.map((image) => Buffer.from(image, 'base64')),
+    );
+    const result = toResult({ args, task, validation: report }, outcome, urls);
     return { result: { ...result, versionId }, images: outcome.images };
   }
 

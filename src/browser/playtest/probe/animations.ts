@@ -1,4 +1,5 @@
 import { realFrame } from '../natives.js';
+import { FRAME_MS } from './real-clock.js';
 
 /** Moves CSS transitions and animations by the fast clock, since Games wait for them to end. */
 export class AnimationDriver {
@@ -15,7 +16,7 @@ export class AnimationDriver {
       const end = Number(animation.effect?.getComputedTiming().endTime);
       // The real time that has passed since it began must not count.
       const from = isNew && rate > 0 ? 0 : Number(animation.currentTime);
-      const time = from + ms * rate;
+      const time = from + (isNew ? FRAME_MS : ms) * rate;
       if (rate > 0 ? time >= end : rate < 0 && time <= 0) {
         animation.playbackRate = rate;
         animation.finish();

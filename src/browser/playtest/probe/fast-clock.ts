@@ -1,8 +1,11 @@
+import { realNow } from '../natives.js';
 import { AnimationDriver } from './animations.js';
+import { skipHiddenDrawing } from './overdraw.js';
 import type { PageSync } from './page-sync.js';
 import { PendingWork } from './pending-work.js';
 import { FRAME_MS } from './real-clock.js';
 import type { GameClock } from './real-clock.js';
+import { TaskBreaks } from './task-breaks.js';
 
 /** A browser's shortest interval. With none, time would never get past one of 0. */
 const MIN_INTERVAL_MS = 4;
@@ -31,11 +34,15 @@ export class FastClock implements GameClock {
   private readonly frameCallbacks = new Map<unknown, FrameRequestCallback>();
   private readonly pending = new PendingWork();
   private readonly animations = new AnimationDriver();
-  private readonly channel = new MessageChannel();
+  private readonly tasks = new TaskBreaks();
 
-  constructor(private readonly page: PageSync) {
+  constructor(
+    private readonly page: PageSync,
+    private readonly onTask: (realMs: number) => void,
+  ) {
     this.replaceTimers();
     this.replaceClocks();
+    skipHiddenDrawing();
   }
 
   async nextFrame(): Promise<void> {
@@ -51,28 +58,22 @@ export class FastClock implements GameClock {
 
   async settle(): Promise<void> {
     for (;;) {
-      await this.nextTask();
+      await this.tasks.letOthersRun();
       this.reads = 0;
       if (this.page.hasOpenCalls) await this.page.sync();
-      else if (this.pending.isBusy) await this.pending.done();
+      else if (this.pending.isBusy) await this.pending.done().then(this.tasks.next);
       else return;
     }
   }
 
-  /** The browser holds a timer back by 4 ms, and a message not at all. */
-  private nextTask(): Promise<unknown> {
-    return new Promise((resolve) => {
-      this.channel.port1.onmessage = resolve;
-      this.channel.port2.postMessage(null);
-    });
-  }
-
   private runTask(task: () => void): Promise<void> {
+    const start = realNow();
     try {
       task();
     } catch (error) {
       report(error);
     }
+    this.onTask(realNow() - start);
     return this.settle();
   }
 

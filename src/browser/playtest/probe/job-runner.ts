@@ -12,10 +12,21 @@ const { eval: evaluate } = window;
 
 interface Attempt {
   jobId: number;
+  code: () => unknown;
   frame: number;
   isOver: boolean;
   /** Of this attempt, or until it is over, of the one before. */
   result?: JobResult;
+}
+
+/** Code that runs on each frame is compiled once, if it is an expression. */
+function compile({ source, isRepeated }: Job): () => unknown {
+  const asScript = (): unknown => evaluate(source);
+  try {
+    return isRepeated ? (evaluate(`() => (${source}\n)`) as () => unknown) : asScript;
+  } catch {
+    return asScript;
+  }
 }
 
 /** Lets the Game's time pass, and runs the code of steps meanwhile. */
@@ -63,19 +74,26 @@ export class JobRunner {
     if (last && (isDone(last) || !last.isOver || last.frame === this.clock.frame))
       return isDone(last);
 
-    const attempt = { jobId: job.id, frame: this.clock.frame, isOver: false, result: last?.result };
+    const code = last?.code ?? compile(job);
+    const attempt = {
+      code,
+      jobId: job.id,
+      frame: this.clock.frame,
+      isOver: false,
+      result: last?.result,
+    };
     this.attempt = attempt;
-    void this.resultOf(job.source).then((result) =>
+    void this.resultOf(attempt.code).then((result) =>
       Object.assign(attempt, { result, isOver: true }),
     );
     await this.clock.settle();
     return isDone(attempt);
   }
 
-  private async resultOf(source: string): Promise<JobResult> {
+  private async resultOf(code: () => unknown): Promise<JobResult> {
     const operands = (this.operands = []);
     try {
-      const returned: unknown = evaluate(source);
+      const returned: unknown = code();
       // Any wait would let the Game change the value before it is read.
       const value: unknown = isPromise(returned) ? await returned : returned;
       // A function is truthy, so a check that forgot to call one would always pass.

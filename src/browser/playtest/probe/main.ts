@@ -11,19 +11,22 @@ import { measureLayout } from './layout.js';
 import { PageSync } from './page-sync.js';
 import { seedRandom } from './random.js';
 import { RealClock } from './real-clock.js';
-import { watchFeatures, watchFrames } from './watch.js';
+import { reportIfLong, watchFeatures, watchFirstPicture, watchLongTasks } from './watch.js';
 
 // Runs in the Game's frame before anything else. It has the Game's powers and no more, and the Game
 // can tamper with it, so the driver trusts nothing that it says.
 
 function start({ isFast, date, seed }: Conditions, report: (message: ProbeMessage) => void): void {
   const page = new PageSync();
-  const clock = isFast ? new FastClock(page) : new RealClock();
+  const clock = isFast
+    ? new FastClock(page, reportIfLong.bind(undefined, report))
+    : new RealClock();
   if (date !== undefined) setDate(date);
   if (seed !== undefined) seedRandom(seed);
   showLoggedObjects();
   watchFeatures(report);
-  watchFrames(report);
+  watchFirstPicture(report);
+  if (!isFast) watchLongTasks(report);
 
   const jobs = new JobRunner(clock, page);
   const probe: Probe = {

@@ -5,7 +5,7 @@ import { clearRealTimeout, realTimeout } from '../natives.js';
 const MAX_WAIT_MS = 3000;
 
 /** Methods whose promises take real time. */
-const SLOW_METHODS: [owner: object, names: string][] = [
+const slowMethods = (): [owner: object, names: string][] => [
   [window, 'fetch createImageBitmap'],
   [Response.prototype, 'arrayBuffer blob bytes json text'],
   [Blob.prototype, 'arrayBuffer bytes text'],
@@ -24,7 +24,7 @@ export class PendingWork {
   private onDone: (() => void) | undefined;
 
   constructor() {
-    for (const [owner, names] of SLOW_METHODS)
+    for (const [owner, names] of slowMethods())
       for (const name of names.split(' '))
         wrap(owner, name as never, (call, args) =>
           // A promise of its own, so that a failure which the Game ignores is still reported.

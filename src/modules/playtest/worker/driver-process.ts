@@ -21,6 +21,8 @@ import type { Serve } from './game-server.js';
 import { mebibytesUsedBy, processTree } from './process-tree.js';
 
 const MEMORY_POLL = 100;
+/** Finding the browser's processes costs far more than reading their memory. */
+const POLLS_PER_TREE = 5;
 
 export interface Run {
   /** Empty if the run ended before the first report. */
@@ -96,10 +98,11 @@ export class DriverProcess {
       end(signal ? { cause: 'memory_limit' } : { cause: 'fault', message: 'The driver stopped.' });
     };
     const deadline = setTimeout(end, limits.seconds * SECOND, { cause: 'time_limit' });
+    let [polls, pids] = [0, [] as number[]];
     const stopWatching = repeat('Playtest', MEMORY_POLL, async () => {
+      if (polls++ % POLLS_PER_TREE === 0) pids = await this.tree();
       if (limits.signal?.aborted) end({ cause: 'time_limit' });
-      else if ((await mebibytesUsedBy(await this.tree())) > limits.mebibytes)
-        end({ cause: 'memory_limit' });
+      else if ((await mebibytesUsedBy(pids)) > limits.mebibytes) end({ cause: 'memory_limit' });
     });
     this.child.on('message', onMessage).on('exit', onExit).send(task);
 

@@ -9,9 +9,8 @@ import { cleanText, framesOf, spotOf } from './spots.js';
 import type { StackFrame } from './spots.js';
 
 const MAX_PER_KIND = 30;
-const MAX_FEATURES = 5;
-/** The browser reports tasks from 50 ms, which a server with no graphics card often takes to draw. */
-const LONG_FRAME_MS = 100;
+const MAX_FEATURES = 8;
+
 const ERROR_LEVELS = ['error', 'assert', 'browser'];
 const REFUSED_FEATURE =
   /sandboxed|permissions policy|user gesture|user activation|not allowed in this document/i;
@@ -161,7 +160,7 @@ export class Observer {
       this.seen.bytesToFirstPicture ??= this.arrivals
         .filter(({ at }, index) => index === 0 || at <= message.at)
         .reduce((sum, { bytes }) => sum + bytes, 0);
-    } else if (message.type === 'long-frame' && message.ms >= LONG_FRAME_MS) {
+    } else if (message.type === 'long-frame') {
       const { count, longestMs } = this.seen.longFrames;
       this.seen.longFrames = { count: count + 1, longestMs: Math.max(longestMs, message.ms) };
     } else if (message.type === 'refused') {

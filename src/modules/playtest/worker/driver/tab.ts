@@ -41,6 +41,7 @@ export class Tab {
   private pageContextId: number | undefined;
   private gameContextId: number | undefined;
   private isLoading = true;
+  private hasRestarted = false;
 
   private constructor(
     readonly context: BrowserContext,
@@ -120,12 +121,15 @@ export class Tab {
   /** Undefined if the Game's page went away meanwhile. */
   async run(ms: number, maxRealMs: number, job: Job | null): Promise<Progress | undefined> {
     await this.untilLoaded();
-    const contextId = this.gameContextId;
+    this.hasRestarted = false;
     const answer = await this.callProbe(`run(${ms}, ${maxRealMs}, ${JSON.stringify(job)})`);
-    const { data: progress } = answers.progress.safeParse(answer);
-    if ((!progress || progress.isLeaving) && this.gameContextId === contextId)
-      await this.waitFor('start', MAX_RESTART_MS);
-    return progress;
+    return answers.progress.safeParse(answer).data;
+  }
+
+  /** After a run in which the Game began to leave its page. */
+  async untilBack(): Promise<void> {
+    if (!this.hasRestarted) await this.waitFor('start', MAX_RESTART_MS);
+    await this.untilLoaded();
   }
 
   async layout(): Promise<Layout | undefined> {
@@ -174,7 +178,8 @@ export class Tab {
     } else {
       if (message.method === 'start') {
         this.observer.start();
-        [this.isLoading, this.gameContextId] = [true, undefined];
+        this.isLoading = this.hasRestarted = true;
+        this.gameContextId = undefined;
         this.changes.emit('start');
       }
       void this.callPage('reply', message.id, this.replyTo(message));

@@ -6,7 +6,7 @@ import type { DriverTask } from './messages.js';
 import type { Tab } from './tab.js';
 
 /** With several players, this is also the longest that a room's message takes. */
-const SHARED_TURN_MS = 50;
+const SHARED_TURN_MS = 100;
 /** Shorter than the burst that a room's rate limits allow, since they see time pass turn by turn. */
 const LONE_TURN_MS = 1000;
 const EPSILON_MS = 0.01;
@@ -78,10 +78,12 @@ export class Timeline {
       const progress = await this.tab.run(untilMs - this.now, this.realMsLeft(), job);
       this.fastMs += progress?.elapsedMs ?? untilMs - this.now;
       this.onTimePassed();
+      const hasLeft = !progress || progress.isLeaving;
+      if (hasLeft) await this.tab.untilBack();
       result = progress?.result ?? result;
       if (job?.isRepeated ? result?.isTruthy : result) break;
       // The code may have begun, and must not run a second time in the Game's next page.
-      if (job && !job.isRepeated && (!progress || progress.isLeaving)) break;
+      if (job && !job.isRepeated && hasLeft) break;
       if (this.task.isFast && this.now >= this.turnEnd - EPSILON_MS) await this.takeTurn();
     } while (this.now < end - EPSILON_MS);
     return result;
