@@ -8,6 +8,8 @@ declare namespace MiraDock {
     gameplayStart(): Promise<void>;
     /** Says that the round is over, or that a menu is open. */
     gameplayStop(): Promise<void>;
+    /** Says that this play has reached a step, such as a level. The Game's insights count those that do. */
+    track(name: string, value?: number | string): Promise<void>;
     /** Listens to the page. Returns a function that stops listening. */
     on<Name extends keyof Events>(event: Name, listener: Events[Name]): () => void;
     /** Fills the screen with the Game. Call it from a click, tap or key press. */

@@ -1,3 +1,4 @@
+import type { PlayError } from './observed-play.js';
 import type { RoomEvent } from './room-protocol.js';
 import type { SaveAreaName, SaveChange, SaveEntries } from './saves/save-area.js';
 
@@ -28,6 +29,8 @@ export type GameMessage =
   | { type: 'listening'; event: string }
   | { type: 'needs-width'; width: number }
   | { type: 'error'; message: string; line: number | undefined }
+  | { type: 'play-error'; error: PlayError }
+  | { type: 'frame-rate'; fps: number }
   | { type: 'download'; name: string; file: Blob }
   | { type: 'progress'; bytes: number; isLoading: boolean }
   | { type: 'input' }

@@ -1,3 +1,4 @@
+import type { Device, ObservedPlay } from './observed-play.js';
 import type { RoomWish } from './room-protocol.js';
 import type {
   Commit,
@@ -21,9 +22,12 @@ export interface PlayerApi {
    */
   ticket: Call<{ gameId: string; accountId: string | null }, { ticket: string | null }>;
   /** Once, when the Game loads. `guestId` is random, and the same each time in one browser. */
-  start: Call<{ guestId: string }, Likes>;
-  /** Total play time so far, counting only while the page was visible and not paused. */
-  time: Call<{ seconds: number }, Done>;
+  start: Call<{ guestId: string; device?: Device }, Likes>;
+  /** Total play time so far, counting only while the page was visible and not paused. `observed` is sent when it has changed, until the server says that it took it. */
+  time: Call<
+    { seconds: number; observed?: ObservedPlay },
+    { liveVersionId?: string; tookObserved?: boolean }
+  >;
   /** The version that the Game's URL serves now. A Game that reloads itself gets this one. */
   version: Call<Done, CurrentVersion>;
   /** A guest gets `permission_denied`. */

@@ -108,7 +108,7 @@ test('output schemas allow a success or an error, and use nothing that clients r
   const textOnly = allTools
     .filter(({ name, outputSchema }) => !outputSchema && !mayOmitStructure(name))
     .map(({ name }) => name);
-  expect(textOnly).toEqual(['get_game_sdk_spec', 'get_guide', 'playtest_game']);
+  expect(textOnly).toEqual(['get_game_sdk_spec', 'get_guide']);
   for (const { outputSchema } of allTools.filter(({ outputSchema }) => outputSchema)) {
     expect(outputSchema).toEqual({ type: 'object', anyOf: [expect.anything(), expect.anything()] });
     expect(JSON.stringify(outputSchema)).not.toMatch(/\$schema|\$ref|\$defs|"type":\[/);

@@ -1,6 +1,8 @@
 import type { Likes } from '../player-api.js';
 import { randomId } from '../random-id.js';
 import type { Pause } from './pause.js';
+import { deviceOf } from './play-observer.js';
+import type { PlayObserver } from './play-observer.js';
 import { ServerError, type Server } from './server.js';
 
 const TICK_MS = 1000;
@@ -11,18 +13,22 @@ export interface ActivityListener {
   started(likes: Likes): void;
   /** The server no longer lets this person play. */
   ended(reason: string): void;
+  /** Each heartbeat's answer names the version that is live. */
+  heardOfLive?(versionId: string): void;
 }
 
-/** Tells the server that the play began, and how long it has been on screen and unpaused. */
+/** Tells the server that the play began, how long it has been on screen and unpaused, and what was observed. */
 export class ActivityTracker {
   private hasStarted = false;
   private playedMs = 0;
+  private takenSequence = 0;
   private lastTick = performance.now();
   private readonly timer: number;
 
   constructor(
     private readonly server: Server,
     private readonly pause: Pause,
+    private readonly observer: PlayObserver,
     private readonly listener: ActivityListener,
   ) {
     let ticks = 0;
@@ -44,9 +50,9 @@ export class ActivityTracker {
     this.count(this.pause.isPaused);
     try {
       if (this.hasStarted) {
-        await this.server.call('time', { seconds: this.playedMs / 1000 });
+        await this.sendHeartbeat();
       } else {
-        const likes = await this.server.call('start', { guestId: guestId() });
+        const likes = await this.server.call('start', { guestId: guestId(), device: deviceOf() });
         this.hasStarted = true;
         this.listener.started(likes);
       }
@@ -56,6 +62,16 @@ export class ActivityTracker {
       clearInterval(this.timer);
       this.listener.ended(error.messageForPeople);
     }
+  }
+
+  private async sendHeartbeat(): Promise<void> {
+    const { observed } = this.observer;
+    const { liveVersionId, tookObserved } = await this.server.call('time', {
+      seconds: this.playedMs / 1000,
+      ...(observed.sequence > this.takenSequence && { observed }),
+    });
+    if (tookObserved) this.takenSequence = Math.max(this.takenSequence, observed.sequence);
+    if (liveVersionId) this.listener.heardOfLive?.(liveVersionId);
   }
 
   private count(wasPaused: boolean): void {

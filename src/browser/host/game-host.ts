@@ -11,6 +11,7 @@ import { isUnderLocalhost } from './game-url.js';
 import { LoadProgress } from './load-progress.js';
 import { page } from './page.js';
 import type { Pause } from './pause.js';
+import type { PlayObserver } from './play-observer.js';
 import type { RecentErrors } from './reports/recent-errors.js';
 import type { PlayerSaves } from './saves/player-saves.js';
 import { ServerError } from './server.js';
@@ -43,6 +44,7 @@ export class GameHost {
     private readonly saves: PlayerSaves,
     readonly pause: Pause,
     private readonly errors: RecentErrors,
+    private readonly observer: PlayObserver,
     featureHandlers: FeatureHandlers,
     /** Called before the Game's frame is removed or replaced. */
     private readonly onUnload: () => void,
@@ -59,6 +61,7 @@ export class GameHost {
     this.handlers = {
       ...featureHandlers,
       ready: () => {
+        observer.noteLoading('ready');
         page.loading.hidden = true;
         this.progress.end();
       },
@@ -100,7 +103,10 @@ export class GameHost {
         frame.send({ type: 'muted', muted: this.muted });
         focusGameIfIdle();
       },
-      loaded: () => (page.loading.hidden = true),
+      loaded: () => {
+        page.loading.hidden = true;
+        this.observer.noteLoading('page');
+      },
       message: (message) => {
         // A Game often saves as it unloads, which would put the replaced save back.
         if (saveGeneration !== this.saveGeneration) return;
@@ -137,12 +143,14 @@ export class GameHost {
 
   /** A reload runs whichever version is live by then, which may need a new pass. */
   private async reload(frame: GameFrame, url: URL): Promise<void> {
+    this.observer.noteReload();
     // A preview keeps the pass that it was opened with.
     const { preview, documentPath } = this.config;
     let passQuery = preview ? new URL(documentPath, url).search : '';
     try {
       const current = await this.server.call('version', {}, VERSION_TIMEOUT_MS);
       this.errors.noteReload(current.versionId);
+      if (current.versionId !== this.config.versionId) this.observer.stop();
       passQuery = current.passQuery ?? passQuery;
     } catch (error) {
       if (error instanceof ServerError && !error.isRetryable) this.end(error.messageForPeople);
@@ -151,9 +159,13 @@ export class GameHost {
   }
 
   private receive(frame: GameFrame, message: GameMessage): void {
+    this.observer.receive(message);
     switch (message.type) {
       case 'call':
-        void answerCall(this.handlers, message).then(frame.send.bind(frame));
+        void answerCall(this.handlers, message).then((answer) => {
+          this.observer.noteAnswer(message, answer);
+          frame.send(answer);
+        });
         break;
       case 'save':
         this.saves.apply(message.area, message.changes);

@@ -10,6 +10,7 @@ import { gameUrlOf } from './game-url.js';
 import { LikeButton } from './like-button.js';
 import { page } from './page.js';
 import { Pause } from './pause.js';
+import { PlayObserver } from './play-observer.js';
 import { openOutbox } from './play-outbox.js';
 import { showOwnReports } from './reports/own-reports.js';
 import { RecentErrors } from './reports/recent-errors.js';
@@ -35,6 +36,7 @@ async function play(config: PlayConfig): Promise<void> {
   const likeButton = new LikeButton(config, outbox, signIn);
   const store = new Store(config, server, signIn, pause);
   const errors = new RecentErrors(config.versionId);
+  const observer = new PlayObserver(pause);
   const refreshOwnReports = () => {
     if (!player.isGuest) ignoreFailure(showOwnReports(server));
   };
@@ -52,6 +54,7 @@ async function play(config: PlayConfig): Promise<void> {
     ...store.handlers,
     ...rooms.handlers,
     ...reportForm.handlers,
+    ...observer.handlers,
     ...snapshotHandlers(server),
   };
   const game = new GameHost(
@@ -60,10 +63,11 @@ async function play(config: PlayConfig): Promise<void> {
     saves,
     pause,
     errors,
+    observer,
     handlers,
     rooms.disconnect.bind(rooms),
   );
-  const activity = new ActivityTracker(server, pause, {
+  const activity = new ActivityTracker(server, pause, observer, {
     started: likeButton.show.bind(likeButton),
     ended: game.end.bind(game),
   });

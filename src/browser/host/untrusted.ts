@@ -1,4 +1,5 @@
 import type { GameMessage, Handshake } from '../messages.js';
+import type { PlayError } from '../observed-play.js';
 import { SAVE_AREA_NAMES, type SaveChange } from '../saves/save-area.js';
 
 // A Game can replace the runtime and post anything. These functions rebuild each message from
@@ -19,6 +20,25 @@ function isSaveChange(change: unknown): change is SaveChange {
 export function isListOfChanges(changes: unknown): changes is SaveChange[] {
   // Unlike `every`, `findIndex` visits the holes of a sparse array.
   return Array.isArray(changes) && changes.findIndex((change) => !isSaveChange(change)) === -1;
+}
+
+const positionOf = (given: unknown) =>
+  typeof given === 'number' && Number.isInteger(given) && given > 0 && given < 2 ** 31
+    ? given
+    : undefined;
+
+function readPlayError(data: unknown): PlayError | undefined {
+  const { kind, message, file, line, column } = fieldsOf(data);
+  const isKnown =
+    kind === 'uncaught_error' || kind === 'missing_file' || kind === 'blocked_request';
+  if (!isKnown || typeof message !== 'string') return undefined;
+  return {
+    kind,
+    message,
+    file: typeof file === 'string' ? file : undefined,
+    line: positionOf(line),
+    column: positionOf(column),
+  };
 }
 
 export function readHandshake(data: unknown): Handshake | undefined {
@@ -49,11 +69,15 @@ export function readGameMessage(data: unknown): GameMessage | undefined {
     case 'needs-width':
       return typeof width === 'number' && width > 0 ? { type, width } : undefined;
     case 'error': {
-      const isLine =
-        typeof line === 'number' && Number.isInteger(line) && line > 0 && line < 2 ** 31;
-      return typeof message === 'string'
-        ? { type, message, line: isLine ? line : undefined }
-        : undefined;
+      return typeof message === 'string' ? { type, message, line: positionOf(line) } : undefined;
+    }
+    case 'play-error': {
+      const error = readPlayError(fieldsOf(data).error);
+      return error && { type, error };
+    }
+    case 'frame-rate': {
+      const { fps } = fieldsOf(data);
+      return typeof fps === 'number' && fps >= 0 && fps <= 1000 ? { type, fps } : undefined;
     }
     case 'download': {
       const { name, file } = fieldsOf(data);

@@ -1,4 +1,5 @@
 import type { CallHandlers } from '../host/calls.js';
+import { stepOf } from '../host/tracked-step.js';
 import type { PlaytestPageData } from '../playtest-protocol.js';
 import type { DriverLink } from './driver-link.js';
 import { mockLeaderboards } from './mocks/leaderboards.js';
@@ -18,6 +19,7 @@ export function mockHandlers(data: PlaytestPageData, driver: DriverLink): CallHa
     tip: () => {
       assertSignedIn(data.player);
     },
+    track: (args) => void stepOf(args),
     report: noop,
     snapshot: () => ({ accepted: false }),
     ...mockPlayer(data),

@@ -3,6 +3,8 @@ import type { BootData } from '../messages.js';
 import { keepAutofocus } from './autofocus.js';
 import { requestNewFrame, takeBootData } from './boot.js';
 import { offerDownloads } from './downloads.js';
+import { forwardFailedLoads } from './failed-loads.js';
+import { reportFrameRate } from './frame-rate.js';
 import { GameAudio } from './game-audio.js';
 import { HostLink } from './host-link.js';
 import { reportLoadProgress } from './load-progress.js';
@@ -26,6 +28,8 @@ function start(boot: BootData): void {
   reportLoadProgress(host);
   linkOwnFiles();
   forwardUncaughtErrors(host);
+  forwardFailedLoads(host);
+  reportFrameRate(host);
   offerDownloads(host);
   guardNavigation();
   keepAutofocus();

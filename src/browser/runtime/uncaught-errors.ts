@@ -1,45 +1,55 @@
-import { pathInFolder } from '../game-folder.js';
 import { SdkError } from '../sdk-error.js';
 import type { HostLink } from './host-link.js';
-import { FILES_ROOT } from './own-files.js';
+import { isExtension, placeOf } from './places.js';
+import type { Place } from './places.js';
 
 const OWN_URL =
   /https?:\/\/[^/\s]+\/frame\/[\w-]+\/?(?:~[\w.-]+\/|[\w-]{40,}\.[\w-]{43})?([\w./-]*)(?:\?miradock-pass=[\w.~-]*)?/g;
-const STACK_FRAME = /(https?:\/\/[^\s)]+?):(\d+):\d+/g;
+const STACK_FRAME = /(https?:\/\/[^\s)]+?):(\d+):(\d+)/g;
 
-/**
- * Sends the Game's uncaught errors to the host page, which can attach them to a player's report.
- */
+/** The innermost of the Game's own lines in an error's stack. */
+function placeIn(error: unknown): Place | undefined {
+  // An SdkError is created in the runtime, so its lines do not point into the Game's code.
+  if (!(error instanceof Error) || error instanceof SdkError) return undefined;
+  const places = [...(error.stack ?? '').matchAll(STACK_FRAME)]
+    .map(([, url, line, column]) => placeOf(url, Number(line), Number(column)))
+    .filter(({ line }) => line);
+  // The runtime wraps some built-ins, and sits on the page's first line.
+  return places.find(({ file, line }) => file !== undefined || line !== 1) ?? places[0];
+}
+
+/** Sends the Game's uncaught errors to the host page, for a player's report and for its insights. */
 export function forwardUncaughtErrors(host: HostLink): void {
   let last = '';
-  // Lines count in the main page. For any other file, the message names the place.
-  const forward = (text: string, url = '', lineInFile = 0) => {
-    const isOwn = url.startsWith(`${location.origin}/`);
-    const file = isOwn ? pathInFolder(new URL(url).pathname) : '';
-    const isInFile = FILES_ROOT !== undefined && file.includes('.');
-    const line = isOwn && !isInFile ? lineInFile : undefined;
+  const forward = (text: string, place: Place = {}) => {
+    const { file, line } = place;
     // Remove the Game's URLs, because for a private Game they identify the player.
-    const message =
-      text.replace(OWN_URL, (_url, path: string) => path || 'the Game') +
-      (isInFile ? ` (${file}:${lineInFile})` : '');
+    const message = text.replace(OWN_URL, (_url, path: string) => path || 'the Game');
     // Skip repeats: an error in the main loop is thrown again on every frame.
-    if (last !== (last = `${line ?? ''} ${message}`)) host.send({ type: 'error', message, line });
+    if (last === (last = `${file ?? ''} ${line ?? ''} ${message}`)) return;
+    host.send({ type: 'play-error', error: { kind: 'uncaught_error', message, ...place } });
+    // In a report, lines count in the main page. For any other file, the message names the place.
+    host.send(
+      file
+        ? { type: 'error', message: `${message} (${file}:${line ?? 0})`, line: undefined }
+        : { type: 'error', message, line },
+    );
   };
 
-  window.addEventListener('error', ({ message, filename, lineno }) => {
-    if (message) forward(message, filename, lineno);
+  window.addEventListener('error', ({ message, filename, lineno, colno, error }) => {
+    if (!message || isExtension(filename)) return;
+    const place = placeOf(filename, lineno, colno);
+    const isInGame = place.file !== undefined || (place.line ?? 0) > 1;
+    forward(message, isInGame ? place : (placeIn(error) ?? place));
   });
   window.addEventListener('unhandledrejection', (event) => {
     const reason: unknown = event.reason;
-    if (!(reason instanceof Error)) {
-      forward(`Unhandled rejection: ${typeof reason === 'string' ? reason : typeof reason}`);
-      return;
-    }
-    // An SdkError is created in the runtime, so its line number does not point into the Game's
-    // code.
-    const frames =
-      reason instanceof SdkError ? [] : [...(reason.stack ?? '').matchAll(STACK_FRAME)];
-    const [, url, line] = frames.find(([, url]) => url?.startsWith(location.origin)) ?? [];
-    forward(`Unhandled rejection: ${reason.name}: ${reason.message}`, url, Number(line));
+    const text =
+      reason instanceof Error
+        ? `${reason.name}: ${reason.message}`
+        : typeof reason === 'string'
+          ? reason
+          : typeof reason;
+    forward(`Unhandled rejection: ${text}`, placeIn(reason));
   });
 }

@@ -17,6 +17,7 @@ import { LikesService } from './activity/likes.service.js';
 import { PlayLogService } from './activity/play-log.service.js';
 import { PlayStatsService } from './activity/play-stats.service.js';
 import { PlayUpkeepService } from './activity/play-upkeep.service.js';
+import { UncountedPlaysService } from './activity/uncounted-plays.service.js';
 import { GameLinksService } from './game-links.service.js';
 
 const SHARED = [
@@ -27,6 +28,7 @@ const SHARED = [
   PlayerIdsService,
   PlayStatsService,
   PlayTicketsService,
+  UncountedPlaysService,
 ];
 
 /** Opening a play, its ticket and frame URL, likes and statistics. */

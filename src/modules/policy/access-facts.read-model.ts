@@ -35,6 +35,7 @@ const factsSql = (gameColumns: string) => `
     EXISTS (SELECT FROM monetizations WHERE game_id = g.id AND shop)
       AND EXISTS (SELECT FROM skus WHERE game_id = g.id AND kind = 'access' AND state = 'active') AS "hasPaywall",
     EXISTS (SELECT FROM reviews WHERE game_id = g.id AND status = 'pending') AS "isInReview",
+    (SELECT id FROM versions WHERE game_id = g.id AND state = 'live') AS "liveVersionId",
     json_build_object('username', a.username, 'isAdmin', a.is_admin IS TRUE,
       'isValid', (asked.account_id IS NULL OR a.id IS NOT NULL AND a.suspended_at IS NULL)
         AND (tester_of IS NULL OR EXISTS (SELECT FROM mcp_tokens WHERE id = tester_of)
@@ -89,9 +90,9 @@ export class AccessFactsReadModel {
       ...parameters,
     ]);
     const found = new Map(
-      rows.map(({ position, owner, hasPaywall, isInReview, actor, ...game }) => [
+      rows.map(({ position, owner, hasPaywall, isInReview, liveVersionId, actor, ...game }) => [
         position,
-        { game, owner, hasPaywall, isInReview, actor },
+        { game, owner, hasPaywall, isInReview, liveVersionId, actor },
       ]),
     );
     return queries.map((_query, index) => found.get(index + 1));

@@ -27,6 +27,8 @@ export interface AccessFacts {
   /** The shop is on and sells access. That holds even while payments are down, or the Game would be free then. */
   hasPaywall: boolean;
   isInReview: boolean;
+  /** No rule needs it. It is here so that a heartbeat learns of a release in its one statement. */
+  liveVersionId: string;
   actor: ActorFacts;
 }
 

@@ -23,6 +23,10 @@ export class GameAccess {
     return this.facts.owner;
   }
 
+  get liveVersionId(): string {
+    return this.facts.liveVersionId;
+  }
+
   get isSuspended(): boolean {
     return isSuspended(this.facts);
   }

@@ -125,6 +125,9 @@ export class LimitSettings {
   LIMIT_PLAYS_PER_MINUTE = 60;
 
   @WholeNumber(1)
+  LIMIT_OBSERVATIONS_PER_MINUTE = 6000;
+
+  @WholeNumber(1)
   LIMIT_SCORES_PER_MINUTE = 60;
 
   @WholeNumber(1, 1000)

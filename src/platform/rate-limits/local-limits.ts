@@ -27,18 +27,28 @@ export class LocalLimits {
 
   /** Counts one use by `holder`. Throws `rate_limited` if they have reached the limit. */
   use(rule: Limit, holder: string): void {
+    const resetAt = this.take(rule, holder);
+    if (!resetAt) return;
+    const limit = sizeOf(rule, this.settings);
+    throw PlatformErrors.limitReached({ ...rule, limit, resetAt, now: this.clock.now() });
+  }
+
+  /** Like `use`, but returns whether the limit allowed it. */
+  tryUse(rule: Limit, holder: string): boolean {
+    return !this.take(rule, holder);
+  }
+
+  /** If the limit refuses the use, it gives the time at which it would not. */
+  private take(rule: Limit, holder: string): Date | undefined {
     const limit = sizeOf(rule, this.settings);
     const windowMs = WINDOW_MS[rule.window];
-    const now = this.clock.now();
-    const at = now.getTime();
+    const at = this.clock.now().getTime();
     const key = `${rule.subject} ${holder}`;
     const before = this.buckets.get(key) ?? { level: 0, at };
     const level = Math.max(0, before.level - Math.max(0, at - before.at) * limit) + windowMs;
     const excess = level - limit * windowMs;
-    if (excess > 0) {
-      const resetAt = new Date(at + Math.ceil(excess / limit));
-      throw PlatformErrors.limitReached({ ...rule, limit, resetAt, now });
-    }
+    if (excess > 0) return new Date(at + Math.ceil(excess / limit));
     this.buckets.set(key, { level, at });
+    return undefined;
   }
 }

@@ -1,5 +1,6 @@
-import { Body, HttpCode, Ip, Post, UseGuards } from '@nestjs/common';
-import { IsBoolean, Matches } from 'class-validator';
+import { Body, Headers, HttpCode, Ip, Post, UseGuards } from '@nestjs/common';
+import { IsBoolean, IsIn, IsOptional, Matches } from 'class-validator';
+import type { Device } from '../../../browser/observed-play.js';
 import type { Likes, RequestOf, ResponseOf } from '../../../browser/player-api.js';
 import { VersionsService } from '../../versions/versions.service.js';
 import { FrameUrlsService } from '../access/frame-urls.service.js';
@@ -7,11 +8,16 @@ import type { Play } from '../access/play.js';
 import { CurrentPlay, PlayerApi } from '../player-api.js';
 import { PlayerLimit } from '../player-limits.js';
 import { LikesService } from './likes.service.js';
+import { DEVICES } from './observed-play.js';
 import { PlayLogService } from './play-log.service.js';
 
 class StartBody implements RequestOf<'start'> {
   @Matches(/^[\w-]{16,64}$/, { message: 'guestId must be 16 to 64 letters, digits and hyphens.' })
   guestId!: string;
+
+  @IsOptional()
+  @IsIn(DEVICES)
+  device?: Device;
 }
 
 class LikeBody implements RequestOf<'like'> {
@@ -42,10 +48,11 @@ export class ActivityController {
   @UseGuards(StartLimit)
   start(
     @CurrentPlay() play: Play,
-    @Body() { guestId }: StartBody,
+    @Body() { guestId, device }: StartBody,
     @Ip() ip: string,
+    @Headers('user-agent') userAgent?: string,
   ): Promise<Likes> {
-    return this.log.start(play, { id: guestId, ip });
+    return this.log.start(play, { id: guestId, ip }, { device, userAgent });
   }
 
   @Post('version')

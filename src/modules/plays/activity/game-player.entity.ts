@@ -18,6 +18,13 @@ export class GamePlayer {
   @Column('date')
   firstDay!: string;
 
+  /** Where and how they first played. Null if that was not recorded. */
+  @Column('uuid', { nullable: true })
+  firstVersionId!: string | null;
+
+  @Column('text', { nullable: true })
+  firstDevice!: string | null;
+
   @Column('date')
   lastDay!: string;
 

@@ -1,9 +1,9 @@
 import { Body, Controller, HttpCode, Injectable, Post, Req, UseGuards } from '@nestjs/common';
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import { normalizeIp } from '@nestjs/throttler';
-import { IsNumber, Min } from 'class-validator';
+import { IsNumber, IsOptional, Min } from 'class-validator';
 import type { FastifyRequest } from 'fastify';
-import type { Done, RequestOf } from '../../../browser/player-api.js';
+import type { RequestOf, ResponseOf } from '../../../browser/player-api.js';
 import { Allow } from '../../../platform/http/allow.decorator.js';
 import { requestOf } from '../../../platform/http/request-of.js';
 import { LocalLimits } from '../../../platform/rate-limits/local-limits.js';
@@ -12,10 +12,14 @@ import type { Ticket } from '../access/play-tickets.service.js';
 import { countRequest } from '../player-limits.js';
 import { HeartbeatsService } from './heartbeats.service.js';
 
-class TimeBody implements RequestOf<'time'> {
+class TimeBody implements Record<keyof RequestOf<'time'>, unknown> {
   @Min(0)
   @IsNumber()
   seconds!: number;
+
+  /** Checked later, because a refusal would end the play. */
+  @IsOptional()
+  observed: unknown;
 }
 
 type WithTicket = FastifyRequest & { ticket: Ticket };
@@ -46,11 +50,10 @@ export class HeartbeatsController {
 
   @Post('time')
   @HttpCode(200)
-  async time(
-    @Body() { seconds }: TimeBody,
+  time(
+    @Body() { seconds, observed }: TimeBody,
     @Req() { ticket, sessionHash = '' }: WithTicket,
-  ): Promise<Done> {
-    await this.heartbeats.take({ ...ticket, sessionHash, seconds });
-    return {};
+  ): Promise<ResponseOf<'time'>> {
+    return this.heartbeats.take({ ...ticket, sessionHash, seconds }, observed);
   }
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { normalizeIp } from '@nestjs/throttler';
+import type { Device } from '../../../browser/observed-play.js';
 import type { Likes } from '../../../browser/player-api.js';
 import { Clock, utcDay } from '../../../platform/clock.js';
 import { Database } from '../../../platform/database/database.js';
@@ -9,6 +10,7 @@ import { PolicyErrors } from '../../policy/policy.errors.js';
 import type { Play } from '../access/play.js';
 import { PlayerIdsService } from '../access/player-ids.service.js';
 import { PlayErrors } from '../plays.errors.js';
+import { browserOf } from './observed-play.js';
 
 /** One customer of an internet provider can have this much of IPv6. */
 const NETWORK_BITS = 48;
@@ -16,13 +18,17 @@ const NETWORK_BITS = 48;
 // `player` and `visitor` have a row only at the first play of the day. Whoever returns is taken out
 // of the day on which they were last seen. The day's own row is only made here, and never updated.
 const START = prepared(`
-  WITH play AS (
-    INSERT INTO plays (id, game_id, version_id, by_guest, started_at, seconds)
-    VALUES ($1, $2::uuid, $3, $4::uuid IS NULL, $5, 0) ON CONFLICT DO NOTHING RETURNING by_guest
-  ), player AS (
-    INSERT INTO game_players AS p (game_id, player_key, first_day, last_day) SELECT $2, $7, $6::date, $6 FROM play
+  WITH player AS (
+    INSERT INTO game_players AS p (game_id, player_key, first_day, last_day, first_version_id, first_device)
+    SELECT $2::uuid, $7, $6::date, $6, $3::uuid, $9::text WHERE NOT EXISTS (SELECT FROM plays WHERE id = $1)
     ON CONFLICT (game_id, player_key) DO UPDATE SET previous_day = p.last_day, last_day = $6 WHERE p.last_day < $6
-    RETURNING first_day, previous_day
+    RETURNING first_day, previous_day, first_version_id, first_device
+  ), play AS (
+    INSERT INTO plays (id, game_id, version_id, by_guest, started_at, seconds, device, browser, is_counted, cohort)
+    VALUES ($1, $2, $3, $4::uuid IS NULL, $5, 0, $9, $10, $9 IS NULL, (
+      SELECT jsonb_build_object('day', first_day, 'versionId', first_version_id, 'device', first_device, 'age', $6 - first_day)
+      FROM player WHERE $6 - first_day IN (0, 1, 7) AND first_device IS NOT NULL))
+    ON CONFLICT DO NOTHING RETURNING by_guest
   ), visitor AS (
     INSERT INTO game_visitors AS v (game_id, visitor_key, last_day) SELECT $2, $8, $6 FROM play
     ON CONFLICT (game_id, visitor_key) DO UPDATE SET previous_day = v.last_day, last_day = $6 WHERE v.last_day < $6
@@ -51,7 +57,11 @@ export class PlayLogService {
   ) {}
 
   /** One statement, which also reads the Likes for the page. */
-  async start(play: Play, guest: { id: string; ip: string }): Promise<Likes> {
+  async start(
+    play: Play,
+    guest: { id: string; ip: string },
+    { device, userAgent }: { device?: Device; userAgent?: string } = {},
+  ): Promise<Likes> {
     if (play.preview) return { likes: 0, liked: false };
     const { id, game, versionId, account } = play;
     const startedAt = this.clock.now();
@@ -65,11 +75,14 @@ export class PlayLogService {
       utcDay(startedAt),
       account?.id ?? digest(`guest ${guest.id}`),
       digest(`visitor ${account?.id ?? normalizeIp(guest.ip, NETWORK_BITS)}`),
+      device ?? null,
+      browserOf(userAgent),
     ];
     try {
       return (await retryDeadlock(() => this.database.query<Likes>(START, parameters)))[0] as Likes;
     } catch (error) {
-      if (violates(error, 'plays_game_id_fkey')) throw PolicyErrors.noSuchGame();
+      if (violates(error, 'plays_game_id_fkey') || violates(error, 'game_players_game_id_fkey'))
+        throw PolicyErrors.noSuchGame();
       throw violates(error, 'game_players_account_id_fkey') ? PlayErrors.playEnded() : error;
     }
   }

@@ -29,6 +29,7 @@ import { TiedRanks1798500014000 } from './1798500014000-tied-ranks.js';
 import { PlayCounts1798500020000 } from './1798500020000-play-counts.js';
 import { WrongPasswords1798500021000 } from './1798500021000-wrong-passwords.js';
 import { Screenshots1798600001000 } from './1798600001000-screenshots.js';
+import { Insights1798600002000 } from './1798600002000-insights.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -63,4 +64,5 @@ export const MIGRATIONS = [
   PlayCounts1798500020000,
   WrongPasswords1798500021000,
   Screenshots1798600001000,
+  Insights1798600002000,
 ];

@@ -1,0 +1,17 @@
+import { pathInFolder } from '../game-folder.js';
+import type { PlayError } from '../observed-play.js';
+import { FILES_ROOT } from './own-files.js';
+
+export type Place = Pick<PlayError, 'file' | 'line' | 'column'>;
+
+const { URL } = window;
+
+/** Where in the Game's own code a script's URL and position are. Empty for other code, such as a CDN's. */
+export function placeOf(url = '', line?: number, column?: number): Place {
+  if (!url.startsWith(`${location.origin}/`)) return {};
+  const path = pathInFolder(new URL(url).pathname);
+  return { file: FILES_ROOT !== undefined && path.includes('.') ? path : undefined, line, column };
+}
+
+/** What a browser's extension does to the page is not the Game's fault. */
+export const isExtension = (url = '') => /^[\w-]*extension\b|^webkit-masked-url/.test(url);

@@ -1,0 +1,44 @@
+import { Injectable } from '@nestjs/common';
+import type { Device } from '../../../browser/observed-play.js';
+import { Database } from '../../../platform/database/database.js';
+import { assertInTransaction } from '../../../platform/database/transaction.js';
+import { PlayRecord } from './play-record.entity.js';
+
+/** A play that has begun or changed since it was last counted. `Note` is the counter's own. */
+export type UncountedPlay<Note> = Pick<
+  PlayRecord,
+  'id' | 'versionId' | 'startedAt' | 'seconds' | 'cohort' | 'observed'
+> & { device: Device; browser: string; counted: Note | null };
+
+/** Hands plays to whoever adds them up. A heartbeat only marks its play, and so stays one statement. */
+@Injectable()
+export class UncountedPlaysService {
+  constructor(private readonly database: Database) {}
+
+  /** The Games that have any, among `gameIds` if those are given. */
+  async games(gameIds?: string[]): Promise<string[]> {
+    const rows = await this.database.query<{ id: string }>(
+      `SELECT DISTINCT game_id AS id FROM plays WHERE NOT is_counted AND ($1::uuid[] IS NULL OR game_id = ANY($1))`,
+      [gameIds],
+    );
+    return rows.map(({ id }) => id);
+  }
+
+  /** Locks them until the transaction ends. One that a heartbeat is writing is left for the next time. */
+  take<Note>(gameId: string, limit: number): Promise<UncountedPlay<Note>[]> {
+    assertInTransaction('Taking uncounted plays');
+    return this.database.query(
+      `SELECT ${this.database.columnsOf(PlayRecord, 'p')} FROM plays p
+       WHERE game_id = $1 AND NOT is_counted LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED`,
+      [gameId, limit],
+    );
+  }
+
+  async markCounted(notes: { id: string; note: object }[]): Promise<void> {
+    await this.database.query(
+      `UPDATE plays SET is_counted = true, observed = NULL, counted = note
+       FROM jsonb_to_recordset($1) AS notes (id uuid, note jsonb) WHERE plays.id = notes.id`,
+      [JSON.stringify(notes)],
+    );
+  }
+}
