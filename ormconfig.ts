@@ -13,6 +13,7 @@ import { FormerSlug } from './src/modules/games/former-slug.entity.js';
 import { Game } from './src/modules/games/game.entity.js';
 import { Image } from './src/modules/images/image.entity.js';
 import { Screenshot } from './src/modules/images/screenshot.entity.js';
+import { InsightDay } from './src/modules/insights/insight-day.entity.js';
 import { Issue } from './src/modules/issues/issue.entity.js';
 import { Leaderboard } from './src/modules/leaderboards/leaderboard.entity.js';
 import { BoardEntryRecord } from './src/modules/leaderboards/scores/board-entry.entity.js';
@@ -85,6 +86,7 @@ export function createDataSource(url: string | undefined, pool: PoolConfig = {})
       HtmlWrite,
       Image,
       Screenshot,
+      InsightDay,
       Issue,
       KeptSave,
       Leaderboard,

@@ -6,6 +6,7 @@ import { FormsModule } from '../modules/forms/forms.module.js';
 import { GameSdkModule } from '../modules/game-sdk/game-sdk.module.js';
 import { GuidesModule } from '../modules/guides/guides.module.js';
 import { ImagesModule } from '../modules/images/images.module.js';
+import { InsightsModule } from '../modules/insights/insights.module.js';
 import { IssuesModule } from '../modules/issues/issues.module.js';
 import { LeaderboardsModule } from '../modules/leaderboards/leaderboards.module.js';
 import { OverviewModule } from '../modules/overview/overview.module.js';
@@ -28,6 +29,7 @@ import { UploadsModule } from '../modules/uploads/uploads.module.js';
     GameSdkModule,
     GuidesModule,
     ImagesModule,
+    InsightsModule,
     IssuesModule,
     LeaderboardsModule,
     OverviewModule,

@@ -16,7 +16,7 @@ To change a Game that people play: read it with get_game, call update_game with 
 
 To sell things: define them with set_game_skus, try them at testUrl for no money, then call set_game_monetization.
 
-To see how a Game is doing, call get_game_stats and get_game_reports. After you fix a reported fault, tell the player with update_game_report.
+To see how a Game is doing, call get_game_insights for its errors and where players leave, get_game_stats and get_game_reports. After you fix a reported fault, tell the player with update_game_report.
 
 If you do not see playtest_game, create_upload, get_guide, list_games and the tools for source and versions, connect to /mcp/all on this server.
 

@@ -94,5 +94,5 @@ export const benchListSizes = () =>
         'KB',
       );
     };
-    return [await row('/mcp', 45), await row('/mcp/all', 75)];
+    return [await row('/mcp', 45), await row('/mcp/all', 80)];
   });

@@ -47,6 +47,7 @@ const TOOLS = {
   delete_game: ['write', OWNED, ({ gameId, slug }) => ({ gameId, confirmSlug: slug })],
   delete_game_version: ['write', OWNED, archived],
   edit_game: ['write', OWNED, ({ gameId, liveId }) => ({ gameId, baseVersionId: liveId, edits })],
+  get_game_insights: ['write', OWNED, game()],
   get_game_leaderboard: ['read', OWNED, game({ boardId: 'a' })],
   get_game_source: ['write', OWNED, game()],
   get_guide: ['read', OPEN, () => ({ topic: 'files' })],
@@ -58,7 +59,7 @@ const TOOLS = {
   restore_game_version: ['write', OWNED, archived],
 };
 
-const NEED_CLAIM = /^set_game_|_member$|^get_game_stats$|^playtest/;
+const NEED_CLAIM = /^set_game_|_member$|^get_game_(stats|insights)$|^playtest/;
 
 const product = useProduct({}, [WorkerModule]);
 let owner, ownerOauthWrite, credentials;

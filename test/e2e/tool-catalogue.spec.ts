@@ -116,9 +116,9 @@ test('output schemas allow a success or an error, and use nothing that clients r
 });
 
 test("the lists are small enough for a model's context", () => {
-  expect(allTools).toHaveLength(31);
+  expect(allTools).toHaveLength(32);
   expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(45_000);
-  expect(Buffer.byteLength(JSON.stringify(allTools))).toBeLessThan(75_000);
+  expect(Buffer.byteLength(JSON.stringify(allTools))).toBeLessThan(80_000);
 });
 
 test('a tool in a new module is found, callable anywhere and listed only in the full toolset', async () => {

@@ -1,6 +1,7 @@
 /** Each guide's title, by its topic. Its text is in docs/guides/TOPIC.md. */
 export const GUIDES = {
   files: 'A Game with files',
+  insights: "A Game's insights",
   playtests: 'Playtesting a Game',
 };
 

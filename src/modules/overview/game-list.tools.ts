@@ -6,9 +6,11 @@ import type { Agent } from '../../platform/actor.js';
 import { nextPageOf, readPage } from '../../platform/paging.js';
 import { GAME_STATUSES } from '../games/game.entity.js';
 import { GamesService } from '../games/games.service.js';
+import { InsightsService } from '../insights/insights.service.js';
 import { GameLinksService } from '../plays/game-links.service.js';
 import { readableBy } from '../policy/rules.read-model.js';
 import { HtmlQuotasService } from '../publishing/html-quotas.service.js';
+import { ReportsService } from '../reports/reports.service.js';
 
 const listing = z.object({ page: pageArgument });
 const share = z.object({ used: z.number(), limit: z.number(), left: z.number() });
@@ -19,13 +21,15 @@ export class GameListTools {
     private readonly games: GamesService,
     private readonly links: GameLinksService,
     private readonly quotas: HtmlQuotasService,
+    private readonly insights: InsightsService,
+    private readonly reports: ReportsService,
   ) {}
 
   @McpTool({
     name: 'list_games',
     title: 'List your Games',
     description:
-      "List your Games, the most recently changed first, 50 to a page, with the account's storage and its budgets for HTML writes and edits. Start here when you do not know a Game's gameId or slug, then call get_game.",
+      "List your Games, the most recently changed first, 50 to a page, with the account's storage and its budgets for HTML writes and edits. It flags those with new errors or open reports. Start here when you do not know a Game's gameId or slug, then call get_game.",
     input: listing,
     output: z.object({
       games: z.array(
@@ -36,6 +40,8 @@ export class GameListTools {
           status: z.enum(GAME_STATUSES),
           playUrl: z.string(),
           updatedAt: z.string(),
+          hasNewErrors: z.boolean().optional().describe('See get_game_insights.'),
+          openReports: z.number().optional(),
         }),
       ),
       nextPage: nextPageOutput,
@@ -50,6 +56,9 @@ export class GameListTools {
   })
   async listGames(args: z.output<typeof listing>, agent: Agent) {
     const page = await readPage(args.page, (slice) => this.games.list(readableBy(agent), slice));
+    const ids = page.items.map(({ id }) => id);
+    const withNewErrors = await this.insights.withNewErrors(ids);
+    const openReports = await this.reports.countOpen(ids);
     return {
       games: page.items.map(({ id, slug, title, status, updatedAt }) => ({
         gameId: id,
@@ -58,6 +67,8 @@ export class GameListTools {
         status,
         playUrl: this.links.playUrl({ slug }),
         updatedAt: updatedAt.toISOString(),
+        ...(withNewErrors.includes(id) && { hasNewErrors: true }),
+        ...(openReports.has(id) && { openReports: openReports.get(id) }),
       })),
       nextPage: nextPageOf(page),
       ...(await this.quotas.usageOf(agent.accountId)),

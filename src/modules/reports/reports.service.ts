@@ -130,6 +130,15 @@ export class ReportsService {
     };
   }
 
+  /** For each of these Games that has any. The caller has checked that the actor may read them. */
+  async countOpen(gameIds: string[]): Promise<Map<string, number>> {
+    const rows = await this.database.query<{ id: string; count: number }>(
+      `SELECT game_id AS id, count(*)::int FROM reports WHERE game_id = ANY($1) AND status = 'open' GROUP BY 1`,
+      [gameIds],
+    );
+    return new Map(rows.map(({ id, count }) => [id, count]));
+  }
+
   /** A note that is left out is kept, and a blank one is removed. */
   async review(
     actor: AccountActor,

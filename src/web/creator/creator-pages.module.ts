@@ -3,6 +3,7 @@ import { AccessModule } from '../../modules/access/access.module.js';
 import { DeletionModule } from '../../modules/deletion/deletion.module.js';
 import { GamesModule } from '../../modules/games/games.module.js';
 import { ImagesModule } from '../../modules/images/images.module.js';
+import { InsightsModule } from '../../modules/insights/insights.module.js';
 import { LeaderboardsModule } from '../../modules/leaderboards/leaderboards.module.js';
 import { PlaysModule } from '../../modules/plays/plays.module.js';
 import { PolicyModule } from '../../modules/policy/policy.module.js';
@@ -28,6 +29,7 @@ import { VersionsController } from './versions.controller.js';
     DeletionModule,
     GamesModule,
     ImagesModule,
+    InsightsModule,
     LeaderboardsModule,
     PlaysModule,
     PolicyModule,

@@ -1,26 +1,37 @@
 import { Body, Get, Post, Query, Res } from '@nestjs/common';
+import { Type } from 'class-transformer';
+import { IsIn } from 'class-validator';
 import type { FastifyReply } from 'fastify';
+import { InsightsService } from '../../modules/insights/insights.service.js';
 import { PlayStatsService } from '../../modules/plays/activity/play-stats.service.js';
 import { GameLinksService } from '../../modules/plays/game-links.service.js';
 import { ReleasingService } from '../../modules/publishing/releasing.service.js';
 import { StagedChangesService } from '../../modules/versions/staged-changes.service.js';
 import { VersionsService } from '../../modules/versions/versions.service.js';
 import { sendPage } from '../layout/send-page.js';
+import { Tabs } from '../parts/navigation.js';
 import { withOutcome } from '../parts/notices.js';
 import { PageQuery } from '../parts/page.query.js';
 import { GameApp, OwnGame } from './game-app.js';
 import type { GameView } from './game-app.js';
 import { GameFrame } from './game-frame.js';
-import { PlaysChart } from './plays-chart.js';
+import { InsightsSection } from './insights/insights-section.js';
 import { ReleaseForm, shownIn } from './release-forms.js';
 import { StagedCard } from './staged-card.js';
 
-const DAYS_CHARTED = 30;
+const SPANS = [7, 30, 90];
+
+class OverviewQuery extends PageQuery {
+  @Type(() => Number)
+  @IsIn(SPANS, { message: `The days must be one of ${SPANS.join(', ')}.` })
+  days = 30;
+}
 
 @GameApp()
 export class GameOverviewController {
   constructor(
     private readonly stats: PlayStatsService,
+    private readonly insights: InsightsService,
     private readonly stagedChanges: StagedChangesService,
     private readonly versions: VersionsService,
     private readonly releasing: ReleasingService,
@@ -30,7 +41,7 @@ export class GameOverviewController {
   @Get()
   async show(
     @OwnGame() view: GameView,
-    @Query() query: PageQuery,
+    @Query() query: OverviewQuery,
     @Res() reply: FastifyReply,
   ): Promise<void> {
     const { game } = view;
@@ -43,6 +54,8 @@ export class GameOverviewController {
     };
     const staged = await this.stagedChanges.find(game.id);
     const live = await this.versions.live(game.id);
+    const insights = await this.insights.read(...view.target, query.days);
+    const spanPath = (days: number) => `${view.path}?days=${days}`;
     sendPage(
       reply,
       <GameFrame view={view} at="" query={query}>
@@ -61,7 +74,17 @@ export class GameOverviewController {
             </div>
           ))}
         </div>
-        <PlaysChart days={await this.stats.playsByDay(game.id, DAYS_CHARTED)} />
+        <Tabs
+          label="Days shown"
+          look="chips"
+          links={Object.fromEntries(SPANS.map((days) => [spanPath(days), `${days} days`]))}
+          at={spanPath(query.days)}
+        />
+        <InsightsSection
+          insights={insights}
+          plays={await this.stats.playsByDay(game.id, query.days)}
+          releaseDays={await this.insights.releaseDays(insights)}
+        />
         <p>
           Its link is <code class="secret">{this.links.playUrl(game)}</code>
         </p>

@@ -230,6 +230,7 @@ const onLiveVersion = async (actor, game, name) => {
 const TOOLS = [
   ...[
     'get_game',
+    'get_game_insights',
     'get_game_stats',
     'get_game_reports',
     'get_game_source',
