@@ -39,7 +39,7 @@ export function ErrorList({ errors, leftOut }: Insights) {
                 </span>
                 {source && <code>{source}</code>}
                 <small>
-                  Version {shortId(versionId)}
+                  Version {shortId({ id: versionId })}
                   {file && (
                     <>
                       , <bdi>{file}</bdi>
