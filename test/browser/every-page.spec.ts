@@ -55,7 +55,16 @@ async function fillSite() {
   await maker.web.post('/account/forgotten', { username: maker.username });
 
   const play = await openPlay(admin.web, playUrl);
-  await play.start();
+  await play.call('start', { guestId: 'a-guest-of-sixteen', device: 'phone' });
+  await play.call('time', {
+    seconds: 1,
+    observed: {
+      sequence: 1,
+      hadInput: true,
+      errors: [{ kind: 'uncaught_error', message: LONG.toUpperCase(), file: LONG, line: 1 }],
+      steps: [[MARKUP.toUpperCase(), null]],
+    },
+  });
   await play.call('boards/submit', { boardId: 'best', score: 7 });
   await play.call('reports/send', {
     category: 'bug',
