@@ -82,7 +82,7 @@ test("an eval has the Game's powers and no more", async () => {
 });
 
 test('the fast clock repeats a run exactly, through SDK calls, files and a reload of its own', async () => {
-  const html = drawnGame(`const log = JSON.parse(sessionStorage.log ?? '[]');
+  const html = drawnGame(`class Number {} const log = JSON.parse(sessionStorage.log ?? '[]');
     const note = (what) => (sessionStorage.log = JSON.stringify(log, log.push([what, Date.now() % 1e5, Math.random()])));
     setTimeout(async () => {
       await MiraDock.getPlayer();
@@ -103,6 +103,34 @@ test('the fast clock repeats a run exactly, through SDK calls, files and a reloa
   expect(again).toEqual(first);
   expect(first.map(([, ms]) => Math.round(ms / 100))).toEqual([10, 14, 24, 28]);
   expect(new Set([...first, ...other].map(([, , random]) => random)).size).toBe(8);
+});
+
+test('a Game cannot silence its errors or break the steps, and a step waits for a worker', async () => {
+  const html = drawnGame(`class Symbol {}
+    onerror = () => true; onunhandledrejection = (event) => event.preventDefault();
+    setTimeout(() => null.level);
+    setTimeout(async () => null.save);
+    const rival = new Worker(URL.createObjectURL(new Blob(['onmessage = () => setTimeout(postMessage, 300, [4])'])));
+    rival.onmessage = ({ data }) => (window.move = data);`);
+  const result = await playtest(html, {
+    clock: 'fast',
+    script: [
+      run('rival.postMessage(0)'),
+      waitFor('window.move'),
+      run('move'),
+      run('Object.fromEntries = () => JSON.parse("[".repeat(3000) + "]".repeat(3000)); ({})'),
+      run('__playtest.find = () => ({ x: 1e308, y: 0 }); 0'),
+      { action: 'tap', text: 'Go' },
+    ],
+  });
+  expect(result).toMatchObject({
+    values: [null, [4], '…', 0],
+    problems: [
+      { code: 'uncaught_error', line: 7 },
+      { code: 'uncaught_error', line: 8 },
+      { code: 'step_failed', step: 5 },
+    ],
+  });
 });
 
 test('the fast clock leaves the same picture, whether a background hides all or lets some through', async () => {
@@ -169,7 +197,8 @@ test('nothing is hidden: errors, the last lines, objects, and what may be a faul
     navigator.mediaDevices.getUserMedia({ video: true }).catch(() => {});
     MiraDock.rooms.create();
     setTimeout(() => { for (const end = Date.now() + 600; Date.now() < end; ); }, 200);`,
-    '<p style="position: fixed; left: 460px; top: 0; white-space: nowrap">Lives left: 3</p><p hidden>Game over</p>',
+    '<p style="position: fixed; left: 460px; top: 0; white-space: nowrap">Lives left: 3</p><p hidden>Game over</p>' +
+      '<p style="position: fixed; left: 470px">🌵</p><a href="#" style="position: fixed; left: -999px">Skip</a>',
   );
   const result = await playtest(html, {
     viewport: { width: 480, height: 400 },
@@ -183,7 +212,7 @@ test('nothing is hidden: errors, the last lines, objects, and what may be a faul
   expect(result.warnings).toMatchObject([
     warning('console_error', '1 error'),
     warning('tested_alone', 'give players'),
-    warning('cut_off', '<p> "Lives left: 3" by'),
+    { code: 'cut_off', message: expect.stringMatching(/off <p> "Lives left: 3" by [^;]*$/) },
     warning('long_frames', 'over 100 ms'),
     { ...warning('feature_refused', 'camera'), line: 6 },
   ]);

@@ -7,7 +7,8 @@ declare global {
 
 /** Gives the function that sends a message to the driver, and hides it from later scripts. */
 export function takeBinding(): (message: object) => void {
-  const [binding, { stringify }] = [window.playtestBinding, JSON];
+  const binding = window.playtestBinding;
+  const { stringify } = JSON;
   delete window.playtestBinding;
   return (message) => binding?.(stringify(message));
 }

@@ -1,11 +1,13 @@
-// The browser's own objects, taken before the Game runs. A Game may declare its own `Element` or
-// `Text`, and the fast clock replaces the timers.
+// The browser's own objects, taken before the Game runs. A Game may declare its own `Text` or
+// `Symbol`, and the fast clock replaces the timers.
 
-export const { Element, Text } = window;
+export const { Element, Number, Text } = window;
 export type Element = globalThis.Element;
+export const { iterator } = Symbol;
 
 export const realTimeout = window.setTimeout.bind(window);
 export const clearRealTimeout = window.clearTimeout.bind(window);
+export const reportError = window.reportError.bind(window);
 export const realNow = performance.now.bind(performance);
 
 const requestFrame = window.requestAnimationFrame.bind(window);

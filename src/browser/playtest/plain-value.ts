@@ -1,4 +1,4 @@
-import { Element } from './natives.js';
+import { Element, iterator, Number } from './natives.js';
 
 const MAX_DEPTH = 12;
 /** Stands where something was left out. */
@@ -20,7 +20,7 @@ function textFor(value: unknown): string | undefined {
   return value instanceof Element ? describeElement(value) : undefined;
 }
 
-const isList = (value: object): value is Iterable<unknown> => Symbol.iterator in value;
+const isList = (value: object): value is Iterable<unknown> => iterator in value;
 
 /**
  * Any value as one that JSON can hold, in about `limit` characters. The work is bounded too, since

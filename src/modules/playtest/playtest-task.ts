@@ -43,9 +43,10 @@ export function durationOf({ action, ms }: Step): number {
   return usual === undefined ? 0 : (ms ?? usual);
 }
 
-export const plansOf = <Task extends PlayerPlan & { others?: PlayerPlan[] }>(
-  task: Task,
-): PlayerPlan[] => [task, ...(task.others ?? [])];
+export const plansOf = (task: PlayerPlan & { others?: PlayerPlan[] }): PlayerPlan[] => [
+  task,
+  ...(task.others ?? []),
+];
 
 export const longestScriptMs = (plans: PlayerPlan[]) =>
   Math.max(...plans.map(({ script }) => script.reduce((sum, step) => sum + durationOf(step), 0)));

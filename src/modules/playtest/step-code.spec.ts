@@ -41,6 +41,11 @@ test('a failed condition is explained by the parts that were read', async () => 
   ]);
 });
 
+test('a check with = in place of === is refused, since it would pass', () => {
+  expect(() => toScript('score = 20', true)).toThrow(SyntaxError);
+  expect(toScript('score = 20', false)).toBe('score = 20');
+});
+
 test('explaining a condition never changes its value', async () => {
   const { condition } = fc.letrec((tie) => ({
     condition: fc.oneof(

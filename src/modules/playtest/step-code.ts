@@ -22,6 +22,9 @@ function tryParse(source: string): ESTree.Program['body'] | undefined {
 const isFunction = (node: ESTree.Node) =>
   node.type === 'ArrowFunctionExpression' || node.type === 'FunctionExpression';
 
+const setsToLiteral = (node: ESTree.Node) =>
+  node.type === 'AssignmentExpression' && node.operator === '=' && node.right.type === 'Literal';
+
 const around = (
   { start = 0, end = 0 }: ESTree.Node,
   before: string,
@@ -61,7 +64,7 @@ function readCode(code: string) {
 /**
  * Turns a step's code into a script whose value is that of its last expression. A function there is
  * called. With `explains`, the script tells the probe what each side of a comparison was. It throws
- * for a syntax error.
+ * for a syntax error, and for a check that has = in place of ===.
  */
 export function toScript(code: string, explains: boolean): string {
   const { source, statements, isBody } = readCode(code);
@@ -71,6 +74,12 @@ export function toScript(code: string, explains: boolean): string {
       ? last.expression
       : last?.type === 'ReturnStatement' && last.argument;
   if (!last || !value) return source;
+
+  if (explains && setsToLiteral(value))
+    throw Object.assign(new SyntaxError(), {
+      description: 'A single = changes the Game and checks nothing; compare with ===',
+      loc: { start: { line: source.slice(0, value.start).split('\n').length } },
+    });
 
   const insertions: Insertion[] = [];
   if (isBody && last.type === 'ExpressionStatement') insertions.push([last.start ?? 0, ';return ']);

@@ -1,4 +1,4 @@
-import { realFrame } from '../natives.js';
+import { Number, realFrame } from '../natives.js';
 import { FRAME_MS } from './real-clock.js';
 
 /** Moves CSS transitions and animations by the fast clock, since Games wait for them to end. */

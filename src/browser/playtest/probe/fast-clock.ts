@@ -1,4 +1,4 @@
-import { realNow } from '../natives.js';
+import { Number, realNow, reportError } from '../natives.js';
 import { AnimationDriver } from './animations.js';
 import { skipHiddenDrawing } from './overdraw.js';
 import type { PageSync } from './page-sync.js';
@@ -19,7 +19,7 @@ interface Timer {
   run: () => void;
 }
 
-const { eval: evaluate, reportError: report } = window;
+const { eval: evaluate } = window;
 
 /**
  * Replaces the frame's timers, frames and clocks. Time stands still until `nextFrame` is called, and
@@ -71,7 +71,7 @@ export class FastClock implements GameClock {
     try {
       task();
     } catch (error) {
-      report(error);
+      reportError(error);
     }
     this.onTask(realNow() - start);
     return this.settle();

@@ -8,13 +8,17 @@ const MAX_NAMED = 5;
 const TOLERANCE_PX = 4;
 /** A canvas as large as the window is often pushed out by the page's margin. */
 const CANVAS_TOLERANCE_PX = 24;
-/** Text for screen readers is put further away than this. */
-const FAR_PX = 2000;
+/** What is for screen readers alone is put at least this far to the left or the top. */
+const FAR_PX = 900;
+/** An emoji alone is a sprite, and sprites come and go at the edges. */
+const WORDS = /[\p{L}\p{N}]/u;
 
 function boxOf(element: Element): DOMRect | undefined {
   if (element.matches(`${CONTROLS}, canvas`)) return element.getBoundingClientRect();
   if (element.closest(CONTROLS)) return undefined;
-  const texts = [...element.childNodes].filter((node) => node instanceof Text && node.data.trim());
+  const texts = [...element.childNodes].filter(
+    (node) => node instanceof Text && WORDS.test(node.data),
+  );
   const [first, last] = [texts[0], texts.at(-1)];
   if (!first || !last) return undefined;
   const range = document.createRange();
@@ -56,8 +60,9 @@ function cutOf(element: Element): string | undefined {
     top: -box.top,
     bottom: box.bottom - window.innerHeight,
   };
+  if (Math.max(over.left, over.top) >= FAR_PX) return undefined;
   const sides = Object.entries(over).filter(
-    ([, pixels]) => pixels > (isCanvas ? CANVAS_TOLERANCE_PX : TOLERANCE_PX) && pixels < FAR_PX,
+    ([, pixels]) => pixels > (isCanvas ? CANVAS_TOLERANCE_PX : TOLERANCE_PX),
   );
   if (sides.length === 0) return undefined;
 

@@ -11,6 +11,7 @@ import { measureLayout } from './layout.js';
 import { PageSync } from './page-sync.js';
 import { seedRandom } from './random.js';
 import { RealClock } from './real-clock.js';
+import { revealSilencedErrors } from './silenced-errors.js';
 import { reportIfLong, watchFeatures, watchFirstPicture, watchLongTasks } from './watch.js';
 
 // Runs in the Game's frame before anything else. It has the Game's powers and no more, and the Game
@@ -24,6 +25,7 @@ function start({ isFast, date, seed }: Conditions, report: (message: ProbeMessag
   if (date !== undefined) setDate(date);
   if (seed !== undefined) seedRandom(seed);
   showLoggedObjects();
+  revealSilencedErrors();
   watchFeatures(report);
   watchFirstPicture(report);
   if (!isFast) watchLongTasks(report);

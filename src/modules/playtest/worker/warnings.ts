@@ -10,7 +10,9 @@ const MANY_LONG_FRAMES = 3;
 function loneliness({ room }: Observations, { others, setup }: PlaytestTask): string | undefined {
   if (room === 'accompanied') return undefined;
   if (others?.length)
-    return room && 'This player was never in the room with another. Have each script enter it.';
+    return room || setup.minPlayers > 1
+      ? 'This player was never in the room with another. Have each script enter it.'
+      : undefined;
   if (room) return 'The Game uses rooms, and was played alone. To test a match, give players.';
   return setup.minPlayers > 1
     ? `The Game is for ${setup.minPlayers} or more, and was played alone. If they meet in a room, give players.`

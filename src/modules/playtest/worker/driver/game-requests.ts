@@ -54,7 +54,7 @@ export class GameRequests {
     }
   }
 
-  private get isLoading(): boolean {
+  get isLoading(): boolean {
     return this.unanswered > 0 || performance.now() < this.lastAnswerAt + QUIET_MS;
   }
 }

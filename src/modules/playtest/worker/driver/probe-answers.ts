@@ -3,6 +3,9 @@ import type { Layout, ProbeMessage, Progress } from '../../../../browser/playtes
 
 // The probe lives in the Game's frame, where the Game can change what it says.
 
+/** Deeper than the probe goes. A far deeper value would overflow the stack of whoever writes it out. */
+const MAX_DEPTH = 20;
+
 const number = z.number().finite();
 const cut = (length: number) =>
   z.string().transform((text) => text.slice(0, length).toWellFormed());
@@ -27,16 +30,25 @@ export const progress: z.ZodType<Progress> = z.object({
     .optional(),
 });
 
-export const point = z.object({ x: number, y: number });
+const point = z.object({ x: number, y: number });
+
+export const pointWithin = ({ width, height }: { width: number; height: number }) =>
+  z.object({ x: number.min(0).max(width), y: number.min(0).max(height) });
 
 export const layout: z.ZodType<Layout> = z.object({
   canvas: point.extend({ width: number, height: number }).nullable(),
   cutOff: z.array(cut(150)).max(5),
 });
 
+const fitsIn = (levels: number, value: unknown): boolean =>
+  typeof value !== 'object' ||
+  value === null ||
+  (levels > 0 && Object.values(value).every((inner) => fitsIn(levels - 1, inner)));
+
 export function fromJson(json: string): unknown {
   try {
-    return JSON.parse(json);
+    const value: unknown = JSON.parse(json);
+    return fitsIn(MAX_DEPTH, value) ? value : '…';
   } catch {
     return null;
   }

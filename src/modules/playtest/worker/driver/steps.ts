@@ -3,7 +3,7 @@ import type { Step } from '../../playtest-arguments.js';
 import type { Problem } from '../../playtest-report.js';
 import { durationOf } from '../../playtest-task.js';
 import type { Point } from './input.js';
-import { fromJson, point } from './probe-answers.js';
+import { fromJson, pointWithin } from './probe-answers.js';
 import { cleanText, framesOf, urlOfStep } from './spots.js';
 import type { Tester } from './tester.js';
 
@@ -118,10 +118,10 @@ async function check(tester: Tester, step: Step, index: number): Promise<void> {
   });
 }
 
-async function find({ timeline }: Tester, text: string, index: number): Promise<Point> {
+async function find({ timeline, plan }: Tester, text: string, index: number): Promise<Point> {
   const source = `__playtest.find(${JSON.stringify(text)})`;
   const result = await timeline.run(PATIENCE_MS, { id: index, source, isRepeated: true });
-  const { data: found } = point.safeParse(fromJson(result?.json ?? ''));
+  const { data: found } = pointWithin(plan.viewport).safeParse(fromJson(result?.json ?? ''));
   if (found) return found;
   const reason = result?.error?.message.replace(/^Error: /, '') ?? 'The Game has left its page.';
   const message = `${JSON.stringify(text)} could not be tapped. ${reason}`;

@@ -96,6 +96,11 @@ export class Tab {
     return tab;
   }
 
+  /** Whether something may be under way that the fast clock cannot wait for, such as `import()`. */
+  get hasRealTimeWork(): boolean {
+    return this.requests.isLoading || this.page.workers().length > 0;
+  }
+
   async load(world: WorldCalls): Promise<void> {
     this.world = world;
     await this.page.goto(ORIGIN, { waitUntil: 'commit' });

@@ -9,6 +9,12 @@ import type { Tab } from './tab.js';
 const SHARED_TURN_MS = 100;
 /** Shorter than the burst that a room's rate limits allow, since they see time pass turn by turn. */
 const LONE_TURN_MS = 1000;
+/**
+ * On the fast clock, a step would give up long before a worker could answer. So this much of the end
+ * of its time passes in short slices, which keep real time while there may be such work.
+ */
+const LAST_CHANCE_MS = 2000;
+const SLICE_MS = 100;
 const EPSILON_MS = 0.01;
 
 export class OutOfTime extends Error {}
@@ -72,9 +78,11 @@ export class Timeline {
   /** Lets up to `ms` pass, until the job is done. Undefined if its code never came to an end. */
   async run(ms: number, job: Job | null): Promise<JobResult | undefined> {
     const end = this.now + ms;
+    const lastChanceAt = job && this.task.isFast ? end - LAST_CHANCE_MS : Infinity;
     let result: JobResult | undefined;
     do {
-      const untilMs = this.task.isFast ? Math.min(end, this.turnEnd) : end;
+      const sliceEnd = Math.max(lastChanceAt, this.now + SLICE_MS);
+      const untilMs = this.task.isFast ? Math.min(end, this.turnEnd, sliceEnd) : end;
       const progress = await this.tab.run(untilMs - this.now, this.realMsLeft(), job);
       this.fastMs += progress?.elapsedMs ?? untilMs - this.now;
       this.onTimePassed();
@@ -84,6 +92,7 @@ export class Timeline {
       if (job?.isRepeated ? result?.isTruthy : result) break;
       // The code may have begun, and must not run a second time in the Game's next page.
       if (job && !job.isRepeated && hasLeft) break;
+      if (this.now >= lastChanceAt && this.tab.hasRealTimeWork) await sleep(SLICE_MS);
       if (this.task.isFast && this.now >= this.turnEnd - EPSILON_MS) await this.takeTurn();
     } while (this.now < end - EPSILON_MS);
     return result;
