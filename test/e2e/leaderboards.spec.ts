@@ -1,5 +1,6 @@
 import { HeldScoresService } from '../../src/modules/leaderboards/scores/held-scores.service.js';
-import { DAY } from '../../src/platform/clock.js';
+import { periodKeysAt } from '../../src/modules/leaderboards/scores/place.js';
+import { DAY, utcDay } from '../../src/platform/clock.js';
 import { atOnce, tally } from '../support/counting.js';
 import { board, openPlay } from '../support/players.js';
 import { useProduct } from '../support/product.js';
@@ -228,6 +229,50 @@ describe('scores', () => {
     expect(bests.join(' ')).toBe('9,9 8,9 8,9 6,6');
     expect((await entryCounts()).map(({ entries }) => entries)).toEqual([3, 2]);
   });
+});
+
+test('get_game_leaderboard reads a past day or week by any date in it', async () => {
+  const day = (offset) => utcDay(new Date(monday + offset * DAY));
+  const monday = Date.parse(periodKeysAt(product.clock.now()).weekly.slice(-10));
+  const read = (boardId, date?) => creator.call('get_game_leaderboard', { gameId, boardId, date });
+  const play = await enter(ann);
+  const submit = (boardId, score, offset) =>
+    play.call('boards/submit', { boardId, score, madeAt: monday + offset * DAY });
+  await setBoards(board('best'), board('day', { period: 'daily' }), board('week'));
+  await submit('week', 99, 0);
+  await setBoards(
+    board('best'),
+    board('day', { period: 'daily' }),
+    board('week', { period: 'weekly' }),
+  );
+  for (const boardId of ['day', 'week']) {
+    await submit(boardId, 1, -21);
+    await submit(boardId, 2, -1);
+  }
+
+  expect(await read('week')).toMatchObject({
+    entries: [],
+    period: { from: day(0), to: day(6), earlier: day(-7), later: null },
+  });
+  expect(await read('week', day(-15))).toMatchObject({
+    entries: [{ rank: 1, score: 1, displayName: 'Ann' }],
+    period: { from: day(-21), to: day(-15), earlier: null, later: day(-7) },
+  });
+  expect(await read('day', day(-2))).toMatchObject({
+    total: 0,
+    period: { from: day(-2), to: day(-2), earlier: day(-21), later: day(-1) },
+  });
+  expect((await read('day', day(-1))).entries).toMatchObject([{ score: 2 }]);
+  expect((await read('best')).period).toBeNull();
+  for (const [boardId, date, reason] of [
+    ['best', day(0), 'no past periods'],
+    ['week', day(7), 'has not begun'],
+    ['day', '2026-02-30', 'YYYY-MM-DD'],
+    ['day', 'yesterday', 'YYYY-MM-DD'],
+  ]) {
+    const refusal = await creator.refused('get_game_leaderboard', { gameId, boardId, date });
+    expect(JSON.stringify(refusal)).toContain(reason);
+  }
 });
 
 describe('late scores', () => {

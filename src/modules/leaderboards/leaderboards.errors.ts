@@ -7,6 +7,14 @@ export const LeaderboardErrors = defineErrors({
     forAgents: `This Game has no leaderboard ${quote(boardId)} (it has: ${known.join(', ') || 'none'}). Define it with set_game_leaderboards.`,
     forPeople: 'This Game no longer has that leaderboard. Reload the page.',
   }),
+  noPeriods: () => ({
+    code: 'validation_error',
+    forAgents: 'This is an all-time board, which has no past periods. Leave out date.',
+  }),
+  periodNotBegun: ({ date, today }: Record<'date' | 'today', string>) => ({
+    code: 'validation_error',
+    forAgents: `The period of ${date} has not begun: today is ${today} in UTC. Give an earlier date, or none.`,
+  }),
   scoreTooOld: ({ days }: { days: number }) => ({
     code: 'validation_error',
     text: `A score counts only if it arrives within ${days} days. Play again to set a new one.`,

@@ -11,6 +11,8 @@ export interface Ranking {
   total: number;
 }
 
+type Neighbours = Record<'earlier' | 'later', string | null>;
+
 /** The entries of real boards. */
 @Injectable()
 export class EntriesService {
@@ -43,6 +45,20 @@ export class EntriesService {
 
   around(period: RankedPeriod, accountId: string | null, range: number): Promise<Ranking> {
     return this.read('around', period, [accountId, range]);
+  }
+
+  /** The keys of the nearest days or weeks on either side that have entries. */
+  async neighboursOf({ id, period }: Leaderboard, periodKey: string): Promise<Neighbours> {
+    // A board whose period was changed also has keys of another kind, which the bounds leave out.
+    const [neighbours] = await this.database.query<Neighbours>(
+      `SELECT
+         (SELECT max(period_key) FROM board_entries
+          WHERE leaderboard_id = $1 AND period_key < $2 AND period_key > $3) AS earlier,
+         (SELECT min(period_key) FROM board_entries
+          WHERE leaderboard_id = $1 AND period_key > $2 AND period_key < $4) AS later`,
+      [id, periodKey, `${period} 0000`, `${period} 9999`],
+    );
+    return neighbours as Neighbours;
   }
 
   /** The entries on each board, in all periods. */

@@ -18,6 +18,7 @@ import { LeaderboardErrors } from '../leaderboards.errors.js';
 import { EntriesService } from './entries.service.js';
 import type { Ranking } from './entries.service.js';
 import { HELD_FOR, HeldScoresService } from './held-scores.service.js';
+import { daysOf, firstDayOf, periodKeyOn } from './periods.js';
 import { periodKeysAt, scoreOf } from './place.js';
 import type { RankedPeriod } from './place.js';
 
@@ -98,24 +99,27 @@ export class ScoresService {
     });
   }
 
-  /** The current period, for the Creator. */
+  /** The period that `date` is in, or else the current one. */
   async listForCreator(
     actor: AccountActor,
     reference: GameReference,
     boardId: string,
     pageNumber: number,
+    date?: string,
   ) {
     const {
       game: { id: gameId },
     } = await this.policy.authorize(actor, 'read', reference);
     const board = await this.boards.require(gameId, boardId);
+    const periodKey = periodKeyOn(board, date, this.clock.now());
+    const shown = { leaderboardId: board.id, periodKey, isReversed: board.isReversed };
     let total = 0;
     const page = await readPage(pageNumber, async ({ skip, take }) => {
-      const ranking = await this.entries.top(this.currentPeriodOf(board), take, skip);
+      const ranking = await this.entries.top(shown, take, skip);
       total = ranking.total;
       return this.named(board, ranking.rows);
     });
-    return { gameId, boardId, page, total };
+    return { gameId, boardId, page, total, period: await this.describePeriod(board, periodKey) };
   }
 
   /** Takes a player's entry out of the current period. */
@@ -160,6 +164,16 @@ export class ScoresService {
     return {
       entries: entries.map((entry) => ({ ...entry, isMe: entry.playerId === play.player.id })),
       total,
+    };
+  }
+
+  private async describePeriod(board: Leaderboard, periodKey: string) {
+    if (board.period === 'alltime') return null;
+    const { earlier, later } = await this.entries.neighboursOf(board, periodKey);
+    return {
+      ...daysOf(board, periodKey),
+      earlier: earlier && firstDayOf(earlier),
+      later: later && firstDayOf(later),
     };
   }
 
