@@ -300,6 +300,7 @@ describe('the release log', () => {
 
     const entry = (kind, versionId, previousVersionId, notes = null) => ({
       ...{ kind, versionId, previousVersionId, notes },
+      ...(notes && { notesState: kind === 'rollback' ? 'public' : 'withdrawn' }),
       by: { username: creator.username, agent: 'Test' },
       releasedAt: expect.stringMatching(/Z$/),
     });

@@ -14,7 +14,7 @@ export interface ActivityListener {
   /** The server no longer lets this person play. */
   ended(reason: string): void;
   /** Each heartbeat's answer names the version that is live. */
-  heardOfLive?(versionId: string): void;
+  heardOfLive(versionId: string): void;
 }
 
 /** Tells the server that the play began, how long it has been on screen and unpaused, and what was observed. */
@@ -71,7 +71,7 @@ export class ActivityTracker {
       ...(observed.sequence > this.takenSequence && { observed }),
     });
     if (tookObserved) this.takenSequence = Math.max(this.takenSequence, observed.sequence);
-    if (liveVersionId) this.listener.heardOfLive?.(liveVersionId);
+    if (liveVersionId) this.listener.heardOfLive(liveVersionId);
   }
 
   private count(wasPaused: boolean): void {

@@ -7,7 +7,7 @@ import type { CallHandlers } from './calls.js';
 import { Downloads } from './downloads.js';
 import { focusGameIfIdle } from './focus.js';
 import { GameFrame } from './game-frame.js';
-import { isUnderLocalhost } from './game-url.js';
+import { gameUrlOf, isUnderLocalhost } from './game-url.js';
 import { LoadProgress } from './load-progress.js';
 import { page } from './page.js';
 import type { Pause } from './pause.js';
@@ -28,6 +28,9 @@ export type FeatureHandlers = Omit<CallHandlers, 'ready' | 'gameplayStart' | 'ga
 
 /** Runs one Game for one player, across the Game's reloads. */
 export class GameHost {
+  /** Called with the version that the Game is about to run, each time that it starts again. */
+  onVersion: ((versionId: string) => void) | undefined;
+
   private readonly wakeLock = new ScreenWakeLock();
   private readonly zoom = new Zoom();
   private readonly downloads = new Downloads();
@@ -132,6 +135,16 @@ export class GameHost {
     page.ended.hidden = false;
   }
 
+  /**
+   * A new page brings the release's notes, and counts as a play of it. But a save that could not be
+   * stored exists only in this page, and then the Game alone starts again.
+   */
+  async loadLive(): Promise<void> {
+    const isStored = await this.saves.flush();
+    if (isStored || !this.frame) location.reload();
+    else await this.reload(this.frame, gameUrlOf(this.config));
+  }
+
   sendRoomEvent(event: RoomEvent): void {
     this.frame?.send({ type: 'room', event });
   }
@@ -150,6 +163,7 @@ export class GameHost {
     try {
       const current = await this.server.call('version', {}, VERSION_TIMEOUT_MS);
       this.errors.noteReload(current.versionId);
+      this.onVersion?.(current.versionId);
       if (current.versionId !== this.config.versionId) this.observer.stop();
       passQuery = current.passQuery ?? passQuery;
     } catch (error) {

@@ -8,6 +8,7 @@ import { Fullscreen } from './fullscreen.js';
 import { GameHost, type FeatureHandlers } from './game-host.js';
 import { gameUrlOf } from './game-url.js';
 import { LikeButton } from './like-button.js';
+import { NewVersionNotice } from './new-version-notice.js';
 import { page } from './page.js';
 import { Pause } from './pause.js';
 import { PlayObserver } from './play-observer.js';
@@ -67,9 +68,12 @@ async function play(config: PlayConfig): Promise<void> {
     handlers,
     rooms.disconnect.bind(rooms),
   );
+  const notice = new NewVersionNotice(config.versionId, () => game.loadLive());
+  game.onVersion = notice.noteRunning.bind(notice);
   const activity = new ActivityTracker(server, pause, observer, {
     started: likeButton.show.bind(likeButton),
     ended: game.end.bind(game),
+    heardOfLive: notice.noteLive.bind(notice),
   });
   connectControls(game, fullscreen);
   focusGameOnKeyPress();

@@ -12,6 +12,7 @@ import type { GameAccess } from '../policy/game-access.js';
 import { PolicyService } from '../policy/policy.service.js';
 import type { Review } from '../review/review.entity.js';
 import { ReviewService } from '../review/review.service.js';
+import { ReleaseLogService } from '../versions/release-log.service.js';
 import { VersionsService } from '../versions/versions.service.js';
 import { AuditService } from './audit.service.js';
 import { ModerationErrors } from './moderation.errors.js';
@@ -22,6 +23,8 @@ export interface Waiting {
   mayApprove: boolean;
   review: Review;
   coverUrl: string | null;
+  /** The release notes that an approval would let players see. */
+  notes: string[];
   /**
    * A hash of everything that the admin is asked to judge. It detects a change made after they
    * looked.
@@ -36,6 +39,7 @@ export class ReviewQueueService {
     private readonly games: GamesService,
     private readonly policy: PolicyService,
     private readonly versions: VersionsService,
+    private readonly log: ReleaseLogService,
     private readonly images: ImagesService,
     private readonly reviews: ReviewService,
     private readonly audit: AuditService,
@@ -60,6 +64,8 @@ export class ReviewQueueService {
       const { game, review, mayApprove } = await this.lockAsSeen(admin, gameId, revision);
       if (!mayApprove) throw ModerationErrors.suspendedInReview();
       await this.reviews.approve(game, review);
+      const releaseIds = review.pendingChanges.notes?.map(({ releaseId }) => releaseId) ?? [];
+      await this.log.moveNotes(gameId, releaseIds, 'public');
       await this.audit.record(admin, `approved ${subjectOf(review)}`, {
         id: gameId,
         name: game.slug,
@@ -91,19 +97,23 @@ export class ReviewQueueService {
   }
 
   /**
-   * For a first publish the admin judges the whole Game, so the revision includes its HTML and
-   * cover.
+   * For a first publish the admin judges the whole Game, so the revision includes its HTML,
+   * cover and release notes.
    */
   private async describe(access: GameAccess, review: Review): Promise<Waiting> {
     const { game, owner } = access;
     const { id, slug, title, description, genreTags, coverImageUrl } = game;
     const coverUrl = await this.images.coverUrl(game);
+    const notes = review.pendingChanges.status
+      ? await this.log.publicNotes(id)
+      : (review.pendingChanges.notes ?? []).map(({ text }) => text);
     const whole = review.pendingChanges.status && [
       [slug, title, description, genreTags, coverImageUrl, coverUrl],
       (await this.versions.live(id)).id,
+      ...notes,
     ];
     const revision = hashSecret(JSON.stringify([review.pendingChanges, whole]));
-    return { game, owner, mayApprove: access.allows('approve'), review, coverUrl, revision };
+    return { game, owner, mayApprove: access.allows('approve'), review, coverUrl, notes, revision };
   }
 }
 

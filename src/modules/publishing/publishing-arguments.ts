@@ -69,7 +69,7 @@ export const gameRelease = gameReference.extend({
   notes: text({ max: MAX_NOTES_LENGTH })
     .transform((notes) => notes.trim())
     .optional()
-    .describe('What changed, for the release log.'),
+    .describe('What changed, written for players. With the live version, "" takes its notes back.'),
   overwrite: z
     .boolean()
     .optional()

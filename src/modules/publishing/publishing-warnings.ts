@@ -12,15 +12,28 @@ export const Warnings = {
   stillADraft:
     'The Game is still a draft. Call update_game with publish: true to open it to players.',
 
-  stillRejected: ({ pendingChanges }: Review) =>
-    `This call did not ask for review again. When the Game is fixed, send the rejected ${Object.keys(pendingChanges).join(' and ')} again with update_game.`,
+  stillRejected({ pendingChanges: { notes, ...fields } }: Review) {
+    const names = Object.keys(fields).join(' and ');
+    return [
+      'This call did not ask for review again.',
+      names && `When the Game is fixed, send the rejected ${names} again with update_game.`,
+      notes &&
+        'To replace the rejected notes, call release_game with the live version and new notes. Empty notes withdraw them.',
+    ]
+      .filter(Boolean)
+      .join(' ');
+  },
 
   indexedDbHidden:
     'Players get no indexedDB in this Game, though playtests do: their saves are in its localStorage fallback, from before this server had IndexedDB. To turn it on, have the Game read those saves too, and send it with create_upload.',
 
   alreadyLive: 'That version was live already, so nothing was released.',
 
-  notesNotSaved: 'The notes were not saved: its release has other notes, or is not in the log.',
+  notesNotSaved:
+    'The notes were not saved: its release has other notes, or is not in the log. To replace notes, first take them back with notes: "".',
+
+  notesStayPrivate:
+    'This release has notes from when players saw none. They are kept, and stay private. Send notes for players with the next release.',
 
   stagedWouldReplace: (staged: Staged) =>
     `An earlier staged version is still waiting. publish_staged would replace the live ${partsOf(staged)} with the staged values; discard_staged drops them.`,

@@ -62,6 +62,10 @@ export const PublishingErrors = defineErrors({
     forAgents: `Nothing was released: the live ${parts.join(', ')} changed after this version was staged, and releasing it would undo that. Stage a version that includes the live change with update_game, or call again with overwrite: true.`,
     details: { behindLive: true, currentVersionId: liveVersionId },
   }),
+  notesHaveChanged: () => ({
+    code: 'validation_error',
+    text: 'That entry of the release log has changed since the page showed it. Reload the page.',
+  }),
   changedSinceShown: () => ({
     code: 'validation_error',
     text: 'The Game changed after you opened the page, so nothing was done. Look at what is live and staged now, and try again.',

@@ -16,6 +16,7 @@ import { HtmlQuotasService } from './html-quotas.service.js';
 import { OutcomesService } from './outcomes.service.js';
 import { PublishingService } from './publishing.service.js';
 import { PublishingTools } from './publishing.tools.js';
+import { ReleaseNotesService } from './release-notes.service.js';
 import { ReleasingService } from './releasing.service.js';
 import { SandboxRulesService } from './sandbox-rules.service.js';
 import { StorageQuotaService } from './storage-quota.service.js';
@@ -44,6 +45,7 @@ import { WriteResults } from './write-results.js';
     OutcomesService,
     PublishingService,
     PublishingTools,
+    ReleaseNotesService,
     ReleasingService,
     SandboxRulesService,
     StorageQuotaService,
@@ -54,6 +56,7 @@ import { WriteResults } from './write-results.js';
     EditingService,
     HtmlQuotasService,
     PublishingService,
+    ReleaseNotesService,
     ReleasingService,
     SandboxRulesService,
     WriteResults,

@@ -91,7 +91,7 @@ export class PublishingTools {
     name: 'release_game',
     title: 'Release or roll back to a version',
     description:
-      'Make exactly one version of one of your Games live, and log it with your notes. The staged version goes live with the staged metadata, and is refused if that would undo a newer live change. An archived one rolls the HTML back and leaves what is staged alone. The HTML is validated again, the status stays as it is, and no budget is used.',
+      "Make exactly one version of one of your Games live. Players see your notes on the Game's page; where the server reviews Games, only once an admin approves. The staged version goes live with the staged metadata, and is refused if that would undo a newer live change. An archived one rolls the HTML back and leaves what is staged alone. The HTML is validated again, the status stays as it is, and no budget is used.",
     input: gameRelease,
     output: written.extend({ versionId: z.string() }),
     access: 'write',

@@ -10,7 +10,6 @@ import { asRequested } from '../review/as-requested.js';
 import { ReviewService } from '../review/review.service.js';
 import { isDisplacedAndBehind, partsBehindLive } from '../versions/behind-live.js';
 import { FilesService } from '../versions/files/files.service.js';
-import { ReleaseLogService } from '../versions/release-log.service.js';
 import { StagedChangesService } from '../versions/staged-changes.service.js';
 import type { Staged } from '../versions/staged-changes.service.js';
 import type { Version } from '../versions/version.entity.js';
@@ -22,6 +21,7 @@ import { OutcomesService } from './outcomes.service.js';
 import type { GameRelease } from './publishing-arguments.js';
 import { Warnings } from './publishing-warnings.js';
 import { PublishingErrors } from './publishing.errors.js';
+import { ReleaseNotesService } from './release-notes.service.js';
 import { metadataDigest } from './shown-release.js';
 import type { ShownRelease } from './shown-release.js';
 
@@ -54,7 +54,7 @@ export class ReleasingService {
     private readonly versions: VersionsService,
     private readonly files: FilesService,
     private readonly stagedChanges: StagedChangesService,
-    private readonly log: ReleaseLogService,
+    private readonly notes: ReleaseNotesService,
     private readonly images: ImagesService,
     private readonly reviews: ReviewService,
     private readonly outcomes: OutcomesService,
@@ -97,7 +97,8 @@ export class ReleasingService {
     return this.releaseChosen(
       actor,
       reference,
-      notes,
+      // An empty field on a form asks for nothing, so it must not take notes back.
+      notes || undefined,
       async ({ game, requested, live, staged }) => {
         const version = shown.versionId ? await this.versions.find(game.id, shown.versionId) : null;
         if (shown.versionId && !version) throw PublishingErrors.changedSinceShown();
@@ -194,11 +195,11 @@ export class ReleasingService {
 
     const metadata = withStagedMetadata ? staged?.metadata : undefined;
     const game = await this.reviews.submit(before, metadata ?? {});
-    if (version && version.id !== live.id) await this.makeLive(version, actor, notes);
+    if (version && version.id !== live.id) await this.makeLive(version, actor);
+    const warnings = notes ? await this.notes.addToLive(game, (version ?? live).id, notes) : [];
     const left = staged && (await this.stagedChanges.removeReleased(staged, withStagedMetadata));
 
     const state = await this.outcomes.stateOf(game, left);
-    const warnings = [];
     if (overwritten.length > 0) warnings.push(Warnings.overwrote(overwritten, requested, live.id));
     if (left) warnings.push(Warnings[left.version ? 'stagedWouldReplace' : 'stillStaged'](left));
     if (state.review?.status === 'rejected') warnings.push(Warnings.stillRejected(state.review));
@@ -208,10 +209,10 @@ export class ReleasingService {
     return { ...state, overwritten, warnings };
   }
 
-  private async makeLive(version: Version, actor: AccountActor, notes?: string): Promise<void> {
+  private async makeLive(version: Version, actor: AccountActor): Promise<void> {
     const withdrawn = await this.versions.withdrawnBy(version);
     const kind = withdrawn.length > 0 ? 'rollback' : 'release';
-    await this.versions.makeLive(version, { actor, kind, notes });
+    await this.versions.makeLive(version, { actor, kind });
     await this.images.withdrawSnapshotsOf(version.gameId, withdrawn);
     await this.images.releaseSnapshotsOf(version);
   }
@@ -219,9 +220,8 @@ export class ReleasingService {
   /** Releasing the live version succeeds, so that a caller who lost the first answer can ask again. */
   private async keepLive({ game, live, staged }: Current, notes: string | undefined) {
     const warnings = [Warnings.alreadyLive];
-    if (notes && !(await this.log.addNotes(game.id, live.id, notes))) {
-      warnings.push(Warnings.notesNotSaved);
-    }
+    if (notes) warnings.push(...(await this.notes.addToLive(game, live.id, notes)));
+    if (notes === '') await this.notes.takeBackLive(game, live.id);
     return { ...(await this.outcomes.stateOf(game, staged)), warnings };
   }
 

@@ -5,5 +5,6 @@ export function asRequested<Stored extends object>(
   game: Stored,
   review: Pick<Review, 'pendingChanges'> | null,
 ): Stored {
-  return { ...game, ...review?.pendingChanges };
+  const { notes, ...fields } = review?.pendingChanges ?? {};
+  return { ...game, ...fields };
 }

@@ -13,6 +13,7 @@ import type { GameChanges } from '../games/games.service.js';
 import { GameAccessChanged } from '../policy/policy.events.js';
 import { holdBack } from './hold-back.js';
 import { Review } from './review.entity.js';
+import type { HeldNotes, ReviewedChanges } from './review.entity.js';
 
 export const reviewOutput = z
   .object({
@@ -46,22 +47,37 @@ export class ReviewService {
     const earlier = await this.find(game.id);
     const waited = earlier?.pendingChanges ?? {};
     const { now, waiting } = holdBack(game, changes, waited, this.settings.PUBLISH_REVIEW);
-    const fields = Object.keys(waiting ?? {});
-    if (fields.some((field) => field in changes)) {
-      const requestedAt = earlier?.status === 'pending' ? earlier.requestedAt : this.clock.now();
-      const review = { gameId: game.id, pendingChanges: waiting, reason: null, requestedAt };
-      await this.reviews.upsert({ ...review, status: 'pending' }, ['gameId']);
-    } else if (fields.length > 0) {
-      // Withdrawing one field does not ask again for another that was rejected.
-      await this.reviews.update(game.id, { pendingChanges: waiting });
+    if (waiting && Object.keys(waiting).some((field) => field in changes)) {
+      await this.ask(game.id, waiting, earlier);
     } else if (waiting) {
-      await this.reviews.delete(game.id);
+      await this.keepOnly(game.id, waiting);
     }
     return this.games.update(game, now);
   }
 
-  async approve(game: Game, { pendingChanges }: Review): Promise<void> {
-    await this.games.update(game, pendingChanges);
+  /** Until a Game's first approval, its notes are judged with the rest of it. */
+  holdsNotesOf(game: Game): boolean {
+    return this.settings.PUBLISH_REVIEW && game.publishedAt !== null;
+  }
+
+  /** Asks for review of these notes, in place of any that were held. */
+  async submitNotes(gameId: string, notes: HeldNotes[]): Promise<void> {
+    assertLocked(Game, gameId);
+    const earlier = await this.find(gameId);
+    await this.ask(gameId, { ...earlier?.pendingChanges, notes }, earlier);
+  }
+
+  async withdrawNotes(gameId: string, releaseIds: string[]): Promise<void> {
+    assertLocked(Game, gameId);
+    const { notes, ...fields } = (await this.find(gameId))?.pendingChanges ?? {};
+    if (!notes) return;
+    const left = notes.filter(({ releaseId }) => !releaseIds.includes(releaseId));
+    await this.keepOnly(gameId, { ...fields, ...(left.length > 0 && { notes: left }) });
+  }
+
+  /** Applies the Game's own fields. The caller makes the review's notes public. */
+  async approve(game: Game, { pendingChanges: { notes, ...fields } }: Review): Promise<void> {
+    await this.games.update(game, fields);
     await this.reviews.delete(game.id);
   }
 
@@ -88,6 +104,18 @@ export class ReviewService {
   pending(slice: Slice): Promise<Review[]> {
     const order = { requestedAt: 'ASC', gameId: 'ASC' } as const;
     return this.reviews.find({ where: { status: 'pending' }, order, ...slice });
+  }
+
+  private async ask(gameId: string, pendingChanges: ReviewedChanges, earlier: Review | null) {
+    const requestedAt = earlier?.status === 'pending' ? earlier.requestedAt : this.clock.now();
+    const review = { gameId, pendingChanges, reason: null, requestedAt };
+    await this.reviews.upsert({ ...review, status: 'pending' }, ['gameId']);
+  }
+
+  /** Withdrawing one field does not ask again for another that was rejected. */
+  private async keepOnly(gameId: string, pendingChanges: ReviewedChanges): Promise<void> {
+    if (Object.keys(pendingChanges).length === 0) await this.reviews.delete(gameId);
+    else await this.reviews.update(gameId, { pendingChanges });
   }
 
   private get reviews() {

@@ -10,7 +10,8 @@ import { gameReference } from '../games/game-arguments.js';
 import { FilesService } from './files/files.service.js';
 import { entryAt, SourceReader } from './files/source-reader.js';
 import { HistoryService } from './history.service.js';
-import { RELEASE_KINDS } from './release.entity.js';
+import { standingOf } from './notes-standing.js';
+import { NOTES_STATES, RELEASE_KINDS } from './release.entity.js';
 import { SourceText } from './source-text.js';
 import { pathArgument, whichVersion } from './version-arguments.js';
 
@@ -88,6 +89,10 @@ export class VersionsTools {
           }),
           releasedAt: z.string(),
           notes: z.string().nullable(),
+          notesState: z
+            .enum([...NOTES_STATES, 'withdrawn'])
+            .optional()
+            .describe('Players see only public notes. held: in review. withdrawn: rolled back.'),
         }),
       ),
       nextReleasePage: nextPageOutput,
@@ -122,6 +127,7 @@ export class VersionsTools {
         by: { username: release.username, agent: release.agentName },
         releasedAt: release.releasedAt.toISOString(),
         notes: release.notes,
+        ...(release.notes !== null && { notesState: standingOf(release) }),
       })),
       nextReleasePage: nextPageOf(releases),
     };

@@ -96,6 +96,7 @@ function Request({
   game,
   review: { pendingChanges, requestedAt },
   coverUrl,
+  notes,
   revision,
   owner,
   mayApprove,
@@ -140,6 +141,18 @@ function Request({
             }),
           }}
         />
+      )}
+      {notes.length > 0 && (
+        <dl class="facts">
+          {notes.map((text) => (
+            <>
+              <dt>Release notes</dt>
+              <dd class="lines" dir="auto">
+                {text}
+              </dd>
+            </>
+          ))}
+        </dl>
       )}
       <div class="actions">
         {mayApprove && (

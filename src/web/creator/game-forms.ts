@@ -93,6 +93,12 @@ const tidy = (text: string) => withPlainBreaks(text).trim();
 export const digestsOf = (fields: SettingsFields) =>
   FIELD_NAMES.map((name) => hashSecret(tidy(fields[name])).slice(0, 12)).join(' ');
 
+/** Leaves out release notes, which this form does not hold. */
+export function rejectedFields({ review }: GameView) {
+  const { notes, ...fields } = review?.status === 'rejected' ? review.pendingChanges : {};
+  return fields;
+}
+
 /**
  * Returns the fields that the person changed, as an agent may have changed the others since.
  * A rejected request that the form showed is sent again too.
@@ -102,7 +108,7 @@ export function changesIn(form: SettingsForm, view: GameView): GameUpdate {
   const changes = FIELD_NAMES.filter((_name, index) => before[index] !== after[index]).map(
     (name) => [name, (READERS[name] ?? String)(tidy(form[name]))] as const,
   );
-  const rejected = view.review?.status === 'rejected' ? view.review.pendingChanges : {};
+  const rejected = rejectedFields(view);
   const askedAgain = Object.entries(rejected).filter(
     ([name, value]) => tidy(form[name as keyof typeof rejected]) === tidy(value ?? ''),
   );

@@ -1,4 +1,4 @@
-import { IsOptional, IsString, IsUUID } from 'class-validator';
+import { IsOptional, IsString, IsUUID, Matches } from 'class-validator';
 import { MAX_NOTES_LENGTH } from '../../modules/publishing/publishing-arguments.js';
 import type { ShownRelease } from '../../modules/publishing/shown-release.js';
 import { TypedText } from '../parts/typed-text.js';
@@ -6,6 +6,11 @@ import { TypedText } from '../parts/typed-text.js';
 export class NotesForm {
   @TypedText('the release notes', MAX_NOTES_LENGTH, 0)
   notes = '';
+}
+
+export class ChangeNotesForm extends NotesForm {
+  @Matches(/^\d{1,18}$/)
+  releaseId!: string;
 }
 
 /** Every field is optional, because the previous release's pages post these forms empty. */
@@ -35,11 +40,11 @@ export function shownIn(form: ReleaseForm): ShownRelease | undefined {
   return liveVersionId ? { versionId, liveVersionId, metadataDigest } : undefined;
 }
 
-export function NotesField() {
+export function NotesField({ value }: { value?: string }) {
   return (
     <label>
-      Release notes (optional)
-      <textarea name="notes" rows={2} maxLength={MAX_NOTES_LENGTH} dir="auto" />
+      Release notes, which players see on the Game's page (optional)
+      <textarea name="notes" rows={2} maxLength={MAX_NOTES_LENGTH} dir="auto" value={value} />
     </label>
   );
 }

@@ -1,8 +1,12 @@
+import { mayWriteNotes, standingOf } from '../../modules/versions/notes-standing.js';
+import type { NotesStanding } from '../../modules/versions/notes-standing.js';
 import type { LoggedRelease } from '../../modules/versions/release-log.read-model.js';
 import type { ReleaseKind } from '../../modules/versions/release.entity.js';
 import type { Page } from '../../platform/paging.js';
+import { PostButton } from '../parts/buttons.js';
 import { withQuery } from '../parts/navigation.js';
 import { Time } from '../parts/time.js';
+import { NotesField } from './release-forms.js';
 import { shortId } from './short-id.js';
 
 const KINDS: Record<ReleaseKind, string> = {
@@ -11,6 +15,14 @@ const KINDS: Record<ReleaseKind, string> = {
   edit: 'Direct edit',
   release: 'Release',
   rollback: 'Rollback',
+};
+
+const STANDINGS: Record<NotesStanding, string> = {
+  public: 'These notes are public.',
+  held: 'Players do not see these notes, as no admin has approved them.',
+  hidden: 'These notes are hidden from players.',
+  private: 'These notes are private, and always will be.',
+  withdrawn: 'Players do not see these notes, as the release was rolled back.',
 };
 
 /** `path` is the Versions page, whose own `page` counts versions. */
@@ -25,6 +37,7 @@ export function ReleaseLog({ page, path }: { page: Page<LoggedRelease>; path: st
         {items.map((release) => (
           <li>
             <Entry release={release} />
+            {release.notes !== null && <NotesActions release={release} path={path} />}
           </li>
         ))}
       </ul>
@@ -46,6 +59,35 @@ export function ReleaseLog({ page, path }: { page: Page<LoggedRelease>; path: st
   );
 }
 
+function NotesActions({ release, path }: { release: LoggedRelease; path: string }) {
+  const { id, notes, notesState } = release;
+  if (notesState === 'private') return null;
+  const form = { action: `${path}/notes`, fields: { releaseId: id } };
+  return (
+    <div class="actions">
+      {mayWriteNotes(release) && (
+        <>
+          <button type="button" class="button quiet" popovertarget={`notes-${id}`}>
+            Rewrite notes
+          </button>
+          <div
+            id={`notes-${id}`}
+            class="card ask"
+            popover="auto"
+            role="dialog"
+            aria-label="Rewrite notes"
+          >
+            <PostButton {...form} label="Save notes">
+              <NotesField value={notes ?? ''} />
+            </PostButton>
+          </div>
+        </>
+      )}
+      {notesState !== 'hidden' && <PostButton {...form} label="Hide notes" look="quiet" />}
+    </div>
+  );
+}
+
 function Entry({ release }: { release: LoggedRelease }) {
   const { kind, versionId, releasedAt, username, agentName, notes } = release;
   return (
@@ -56,6 +98,7 @@ function Entry({ release }: { release: LoggedRelease }) {
           {notes}
         </p>
       )}
+      {notes && <small>{STANDINGS[standingOf(release)]}</small>}
       <small>
         <Time at={releasedAt} /> · {username && `@${username}, `}
         {agentName === null ? (

@@ -4,7 +4,7 @@ import { PageQuery } from '../parts/page.query.js';
 import { CoverCard } from './cover-card.js';
 import type { CoverFile } from './cover-card.js';
 import type { GameView } from './game-app.js';
-import { digestsOf, FIELD_LABELS, fieldsOf } from './game-forms.js';
+import { digestsOf, FIELD_LABELS, fieldsOf, rejectedFields } from './game-forms.js';
 import type { SettingsFields } from './game-forms.js';
 import { GameFrame } from './game-frame.js';
 
@@ -48,10 +48,16 @@ export function SettingsPage({ view, query, buyers, cover }: SettingsPageProps) 
     ...STATUSES,
     ...(hasBuyersToLose && { draft: 'Draft: only you, not its buyers' }),
   };
-  const isRejected = view.review?.status === 'rejected';
+  const isRejected = Object.keys(rejectedFields(view)).length > 0;
   const players = { type: 'number', min: 1, max: 1000, required: true };
   return (
     <GameFrame view={view} at="/settings" query={query}>
+      {view.review?.pendingChanges.notes && (
+        <p class="notice">
+          Rewrite or withdraw release notes in the{' '}
+          <a href={`${view.path}/versions#releases`}>release log</a>.
+        </p>
+      )}
       <form class="card stack" method="post" action={`${view.path}/settings`}>
         <input type="hidden" name="shown" data-refill value={digestsOf(values)} />
         <div class="fields">

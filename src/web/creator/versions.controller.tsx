@@ -2,6 +2,7 @@ import { Body, Get, Param, ParseUUIDPipe, Post, Query, Res, UseGuards } from '@n
 import { Type } from 'class-transformer';
 import { IsInt, IsUUID, Max, Min } from 'class-validator';
 import type { FastifyReply } from 'fastify';
+import { ReleaseNotesService } from '../../modules/publishing/release-notes.service.js';
 import { ReleasingService } from '../../modules/publishing/releasing.service.js';
 import { writeZip } from '../../modules/uploads/archives/write-zip.js';
 import { GameUploadsService } from '../../modules/uploads/game-uploads.service.js';
@@ -24,7 +25,7 @@ import { UploadForm } from './game-forms.js';
 import { GameFrame } from './game-frame.js';
 import { GameUpload, UploadedGame } from './game-upload.decorator.js';
 import { UploadLimit } from './new-game.controller.js';
-import { NotesField, NotesForm } from './release-forms.js';
+import { ChangeNotesForm, NotesField, NotesForm } from './release-forms.js';
 import { ReleaseLog } from './release-log.js';
 import { shortId } from './short-id.js';
 import { UploadedPage, UploadFields } from './upload.pages.js';
@@ -52,6 +53,7 @@ export class VersionsController {
     private readonly files: FilesService,
     private readonly uploads: GameUploadsService,
     private readonly releasing: ReleasingService,
+    private readonly notes: ReleaseNotesService,
   ) {}
 
   @Get()
@@ -139,6 +141,16 @@ export class VersionsController {
   ): Promise<void> {
     await this.releasing.releaseShown(...target, { versionId, liveVersionId }, notes);
     void reply.redirect(withOutcome(`${path}/versions`, 'madeLive'), 303);
+  }
+
+  @Post('notes')
+  async changeNotes(
+    @OwnGame() { target, path }: GameView,
+    @Body() { releaseId, notes }: ChangeNotesForm,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    await this.notes.change(...target, releaseId, notes);
+    void reply.redirect(withOutcome(`${path}/versions`, notes ? 'saved' : 'notesHidden'), 303);
   }
 
   @Post(':versionId/restore')

@@ -19,6 +19,7 @@ const OUTCOMES = {
   releasedOver: 'The staged version is now the live one. It undid a newer change to the live Game.',
   releasedShown: 'What the page showed is published. Other changes are still staged.',
   madeLive: 'That version is now the live one.',
+  notesHidden: 'Those notes are hidden from players.',
   savedInReview: 'Saved. Your request is with an admin for review.',
   savedStillRejected: 'Saved. Your rejected request has not been sent again.',
   coverSaved: 'The cover is saved.',

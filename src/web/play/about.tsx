@@ -1,6 +1,7 @@
 import type { PlayPageData } from '../../modules/plays/access/play-pages.service.js';
 import { withQuery } from '../parts/navigation.js';
 import { Boards, OwnReports, Reactions, TipButton } from './community.js';
+import { ReleaseNotes } from './releases.js';
 import { SaveLinks } from './saves.js';
 
 function playerCount({ minPlayers, maxPlayers }: PlayPageData['game']): string {
@@ -42,6 +43,7 @@ export function About({
       <TipButton isShown={surroundings.takesTips} />
       <Boards here={here} />
       <OwnReports />
+      <ReleaseNotes notes={surroundings.releaseNotes} />
       {!preview && (
         <p class="play-player">
           <a href={`/play/${game.slug}/abuse`}>Report abuse to the admins</a>

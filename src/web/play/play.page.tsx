@@ -8,6 +8,7 @@ import { Layout } from '../layout/layout.js';
 import { PersonLink } from '../parts/links.js';
 import { About } from './about.js';
 import { Controls } from './controls.js';
+import { NewVersionNotice } from './releases.js';
 import { ShareTags } from './share-tags.js';
 import { Stage } from './stage.js';
 
@@ -101,6 +102,7 @@ export function PlayPage(props: Props) {
               by <PersonLink person={access.owner} />
             </p>
           </div>
+          <NewVersionNotice />
           <Controls />
         </div>
         <About play={play} here={here} />

@@ -246,6 +246,12 @@ export const FORMS = {
       count: async () => (await call('list_game_versions')).versions.length - 1,
     };
   },
+  [`${APP}/versions/notes`]: async (site) => {
+    const { as, path, call } = await withGame(site);
+    const { currentVersionId: versionId } = await call('get_game');
+    await call('release_game', { versionId, notes: 'Faster' });
+    return { as, at: `${path}/versions`, press: 'Hide notes', shows: 'Those notes are hidden' };
+  },
   ...Object.fromEntries(
     Object.entries({
       release: {

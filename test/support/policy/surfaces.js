@@ -169,6 +169,7 @@ const ROUTES = [
   [`POST ${APP}/leaderboards/remove`, 'changes', post({ board: 'best', playerId: 'nobody' })],
   [`POST ${APP}/reports/:reportId`, 'changes', post({ status: 'resolved' })],
   [`POST ${APP}/versions`, 'changes', post({ html: gameHtml(), stage: 'on' })],
+  [`POST ${APP}/versions/notes`, 'changes', post({ releaseId: '0' })],
   [`POST ${APP}/versions/:versionId/restore`, 'changes', post()],
   [
     `POST ${APP}/versions/:versionId/release`,

@@ -108,6 +108,11 @@ export class PlayerSaves {
     this.warnGuest?.();
   }
 
+  /** Resolves to whether all that the Game has saved so far would outlive this page. */
+  async flush(): Promise<boolean> {
+    return (await this.sync.flush()) && page.unsaved.hidden;
+  }
+
   noteInput(): void {
     this.sync.noteInput();
   }

@@ -109,6 +109,13 @@ export class SaveSync {
     else this.fallBehind();
   }
 
+  /** Like `send`. Resolves to whether every write so far has reached the save's home. */
+  async flush(): Promise<boolean> {
+    const { sequence } = this.draft.header;
+    await this.send();
+    return this.draft.header.confirmed >= sequence;
+  }
+
   /** Puts a kept save in place of the present one, which is kept in turn. False if it is gone. */
   async restore(id: string): Promise<boolean> {
     const { draft, options } = this;

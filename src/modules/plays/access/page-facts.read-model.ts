@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Batcher } from '../../../platform/batcher.js';
 import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
+import { NOTES_SHOWN } from '../../versions/release.entity.js';
 import { Version } from '../../versions/version.entity.js';
 
 /** What a play page shows around its Game. */
@@ -11,6 +12,8 @@ export interface Surroundings {
   hasBoards: boolean;
   /** Whether the player has reported anything about this Game. */
   hasReports: boolean;
+  /** Newest first. */
+  releaseNotes: { text: string; releasedAt: string }[];
 }
 
 export interface PageFacts {
@@ -25,6 +28,17 @@ interface Visit {
 
 type Row = Version & { position: number; surroundings: Surroundings };
 
+// A version that is released again with the same notes has them shown once.
+const RELEASE_NOTES_SQL = `
+  SELECT coalesce(json_agg(json_build_object('text', notes, 'releasedAt', released_at) ORDER BY id DESC), '[]')
+  FROM (
+    SELECT notes, max(id) AS id, max(released_at) AS released_at FROM (
+      SELECT id, version_id, notes, released_at FROM releases
+      WHERE game_id = asked.game_id AND notes_state = 'public' AND NOT is_withdrawn
+      ORDER BY id DESC LIMIT ${NOTES_SHOWN}
+    ) AS latest GROUP BY version_id, notes
+  ) AS shown`;
+
 const factsSql = (versionColumns: string) => `
   SELECT position::int, ${versionColumns}, json_build_object(
     'image', (SELECT json_build_object('id', id, 'source', source) FROM current_images WHERE game_id = asked.game_id),
@@ -32,7 +46,8 @@ const factsSql = (versionColumns: string) => `
       AND EXISTS (SELECT FROM payout_accounts WHERE state = 'active'
         AND account_id = (SELECT owner_id FROM games WHERE id = asked.game_id)),
     'hasBoards', EXISTS (SELECT FROM leaderboards WHERE game_id = asked.game_id),
-    'hasReports', EXISTS (SELECT FROM reports WHERE game_id = asked.game_id AND reporter_id = asked.account_id)
+    'hasReports', EXISTS (SELECT FROM reports WHERE game_id = asked.game_id AND reporter_id = asked.account_id),
+    'releaseNotes', (${RELEASE_NOTES_SQL})
   ) AS surroundings
   FROM unnest($1::uuid[], $2::uuid[]) WITH ORDINALITY AS asked (game_id, account_id, position)
   JOIN versions v ON v.game_id = asked.game_id AND v.state = 'live'`;

@@ -30,6 +30,7 @@ import { PlayCounts1798500020000 } from './1798500020000-play-counts.js';
 import { WrongPasswords1798500021000 } from './1798500021000-wrong-passwords.js';
 import { Screenshots1798600001000 } from './1798600001000-screenshots.js';
 import { Insights1798600002000 } from './1798600002000-insights.js';
+import { PublicNotes1798600003000 } from './1798600003000-public-notes.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -65,4 +66,5 @@ export const MIGRATIONS = [
   WrongPasswords1798500021000,
   Screenshots1798600001000,
   Insights1798600002000,
+  PublicNotes1798600003000,
 ];
