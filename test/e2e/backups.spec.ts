@@ -37,7 +37,11 @@ async function expectSiteIn(file, { madeAt, credentials, seen }, database, env =
   const product = await startProduct({ ...ENV, ...env }, [], database);
   try {
     product.clock.advance(madeAt - Date.now());
-    expect(await observeSite(product.url, credentials)).toMatchObject(seen);
+    const restored = await observeSite(product.url, credentials);
+    expect(restored).toMatchObject(seen);
+    // A backup of release 0.1 has no state for its notes, which must come back private.
+    const stateOf = ({ releases }) => releases.find(({ notes }) => notes).notesState;
+    expect(stateOf(restored)).toBe(stateOf(seen) ?? 'private');
     // Sequences, triggers and foreign keys are all in working order.
     const call = (name, args) =>
       product.rpc(credentials.token, toolCall(name, { slug: 'sample', ...args }));
