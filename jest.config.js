@@ -36,6 +36,7 @@ const SLOW = [
   'html-quotas',
   'image-jobs',
   'images',
+  'insights-simulation',
   'ledger',
   'mail',
   'moderation',
