@@ -16,6 +16,9 @@ import { Screenshot } from './src/modules/images/screenshot.entity.js';
 import { InsightDay } from './src/modules/insights/insight-day.entity.js';
 import { Issue } from './src/modules/issues/issue.entity.js';
 import { Leaderboard } from './src/modules/leaderboards/leaderboard.entity.js';
+import { MatchAction } from './src/modules/matches/match-action.entity.js';
+import { MatchSeat } from './src/modules/matches/match-seat.entity.js';
+import { Match } from './src/modules/matches/match.entity.js';
 import { BoardEntryRecord } from './src/modules/leaderboards/scores/board-entry.entity.js';
 import { BoardSpan } from './src/modules/leaderboards/scores/board-span.entity.js';
 import { HeldScore } from './src/modules/leaderboards/scores/held-score.entity.js';
@@ -90,6 +93,9 @@ export function createDataSource(url: string | undefined, pool: PoolConfig = {})
       Issue,
       KeptSave,
       Leaderboard,
+      Match,
+      MatchAction,
+      MatchSeat,
       Like,
       MailAddress,
       McpToken,

@@ -21,6 +21,7 @@ declare namespace MiraDock {
     readonly leaderboards: Leaderboards;
     readonly store: Store;
     readonly rooms: Rooms;
+    readonly matches: Matches;
     /** Offers the player a few amounts to tip. Resolves once one is paid. */
     tip(): Promise<void>;
     /** Opens the report form. Resolves once the player has sent it and is back in the Game. */
@@ -153,6 +154,66 @@ declare namespace MiraDock {
     error: (error: SdkError) => void;
   }
 
+  /** Turn-based play that the Game's rules run on the server. A page follows one match at a time. */
+  interface Matches {
+    /** A new match, which only those with its code or invite link can join. With daily rules, today's. */
+    create(settings?: MatchSettings): Promise<Match>;
+    /** With no code, the match in the page's link: an invitation, or the one from before a reload. */
+    join(code?: string): Promise<Match>;
+    /** The public match that waits for players with these settings, or else a new one. */
+    quickMatch(settings?: MatchSettings): Promise<Match>;
+    /** This player's open matches and their last ten others, the latest to change first. */
+    mine(): Promise<MatchSummary[]>;
+    open(id: string): Promise<Match>;
+  }
+
+  interface MatchSettings {
+    /** From the Game's `minPlayers` to its `maxPlayers`. By default, the nearest to 2. */
+    players?: number;
+    /** Any JSON, which the rules get as `options`. */
+    options?: unknown;
+    /** It scores nothing, and does not get the day's chance. */
+    practice?: boolean;
+  }
+
+  interface MatchSummary {
+    readonly id: string;
+    readonly code: string;
+    readonly status: 'waiting' | 'playing' | 'over';
+    /** How many play. It begins when `players` has this many. */
+    readonly seats: number;
+    readonly players: readonly {
+      number: number;
+      displayName: string;
+      isGuest: boolean;
+      hasLeft: boolean;
+    }[];
+    /** This player's number, from 1. */
+    readonly me: number;
+    /** The numbers of those who may move. */
+    readonly turn: readonly number[];
+    readonly isMyTurn: boolean;
+    /** When the turn's time is up, in milliseconds since 1970. */
+    readonly deadline: number | null;
+    readonly result: {
+      winners: number[];
+      /** By board, and then by player. */
+      scores: Record<string, Record<string, number>>;
+      /** Left out if the rules' `result` ended it. */
+      reason?: 'resigned' | 'timeout' | 'cancelled' | 'failed';
+    } | null;
+  }
+
+  interface Match extends MatchSummary {
+    /** What the rules' `view` gives this player. Null until the match begins. */
+    readonly view: unknown;
+    /** Resolves once the move is stored, and the match shows it. Wait for one before the next. */
+    move(name: string, argument?: unknown): Promise<void>;
+    resign(): Promise<void>;
+    /** The listener is also called at once. */
+    on(event: 'change', listener: (match: Match) => void): () => void;
+  }
+
   type ReportCategory = 'bug' | 'performance' | 'content' | 'feedback' | 'other';
 
   interface Events {
@@ -179,6 +240,8 @@ declare namespace MiraDock {
     | 'none_left'
     | 'pending'
     | 'room_full'
+    | 'move_refused'
+    | 'rules_failed'
     | 'unavailable';
 
   interface SdkError extends Error {

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { McpModule } from '../mcp/mcp.module.js';
 import { AuthModule } from '../modules/auth/auth.module.js';
+import { MatchesGateway } from '../modules/matches/matches.gateway.js';
 import { RoomsGatewayModule } from '../modules/rooms/gateway/rooms-gateway.module.js';
 import { EventListenerModule } from '../platform/events/event-listener.module.js';
 import { Traffic } from '../platform/http/traffic.js';
@@ -21,6 +22,6 @@ import { OpsModule } from './ops/ops.module.js';
     McpModule.forRoot({ ...MCP_SURFACE, authentication: AuthModule }),
   ],
   controllers: [DiscoveryController, HealthController],
-  providers: [Traffic],
+  providers: [MatchesGateway, Traffic],
 })
 export class ApiModule {}

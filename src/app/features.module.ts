@@ -9,6 +9,7 @@ import { ImagesModule } from '../modules/images/images.module.js';
 import { InsightsModule } from '../modules/insights/insights.module.js';
 import { IssuesModule } from '../modules/issues/issues.module.js';
 import { LeaderboardsModule } from '../modules/leaderboards/leaderboards.module.js';
+import { MatchesModule } from '../modules/matches/matches.module.js';
 import { OverviewModule } from '../modules/overview/overview.module.js';
 import { PlayerStoreModule } from '../modules/player-store/player-store.module.js';
 import { PlaytestModule } from '../modules/playtest/playtest.module.js';
@@ -32,6 +33,7 @@ import { UploadsModule } from '../modules/uploads/uploads.module.js';
     InsightsModule,
     IssuesModule,
     LeaderboardsModule,
+    MatchesModule,
     OverviewModule,
     PlaytestModule,
     PublishingModule,

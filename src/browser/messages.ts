@@ -1,3 +1,4 @@
+import type { MatchSnapshot } from './match-protocol.js';
 import type { PlayError } from './observed-play.js';
 import type { RoomEvent } from './room-protocol.js';
 import type { SaveAreaName, SaveChange, SaveEntries } from './saves/save-area.js';
@@ -42,4 +43,5 @@ export type HostMessage =
   | { type: 'paused'; paused: boolean }
   | { type: 'muted'; muted: boolean }
   | { type: 'room'; event: RoomEvent }
+  | { type: 'match'; match: MatchSnapshot }
   | { type: 'ping' };

@@ -3,7 +3,7 @@
 export type Device = 'phone' | 'tablet' | 'desktop';
 
 export interface PlayError {
-  kind: 'uncaught_error' | 'missing_file' | 'blocked_request' | 'sdk_call_failed';
+  kind: 'uncaught_error' | 'missing_file' | 'blocked_request' | 'sdk_call_failed' | 'rules_error';
   message: string;
   /** Left out for the Game's page. */
   file?: string;

@@ -1,3 +1,4 @@
+import type { MatchSnapshot, MatchSummary, MatchWish, MoveRequest } from './match-protocol.js';
 import type { Device, ObservedPlay } from './observed-play.js';
 import type { RoomWish } from './room-protocol.js';
 import type {
@@ -66,6 +67,13 @@ export interface PlayerApi {
    */
   'rooms/enter': Call<RoomWish & { seatKey?: string }, { seatKey: string | null }>;
 
+  /** `tab` tells a preview's players apart. A guest is known by a cookie that `enter` sets. */
+  'matches/enter': Call<MatchWish & Tab, WatchedMatch>;
+  'matches/open': Call<{ matchId: string } & Tab, WatchedMatch>;
+  'matches/move': Call<MoveRequest & Tab, MatchSnapshot>;
+  'matches/resign': Call<{ matchId: string } & Tab, MatchSnapshot>;
+  'matches/mine': Call<Tab, { matches: MatchSummary[] }>;
+
   /** What is on sale now. In a preview, everything. */
   'store/offers': Call<Done, { skus: Offer[]; tips: Offer[] }>;
   'store/entitlements': Call<Done, { entitlements: Entitlement[] }>;
@@ -110,6 +118,16 @@ export interface CurrentVersion {
   passQuery?: string;
 }
 
+interface Tab {
+  tab?: string;
+}
+
+export interface WatchedMatch {
+  match: MatchSnapshot;
+  /** For the socket that says when it changes. */
+  watchKey: string;
+}
+
 export interface Likes {
   likes: number;
   liked: boolean;
@@ -143,7 +161,8 @@ export interface Standings {
 }
 
 export interface BoardPanel {
-  boards: Board[];
+  /** A verified board holds only scores from the Game's rules. */
+  boards: (Board & { isVerified?: true })[];
   /** The top ten, and then the player's own entry if it is further down. */
   rows: Omit<BoardEntry, 'playerId'>[];
   total: number;

@@ -1,3 +1,4 @@
+import type { MatchSnapshot, MatchSummary, MatchWish, MoveRequest } from './match-protocol.js';
 import type { Board, Offer, Standings, Submission } from './player-api.js';
 import type { RoomEvent, RoomRefusal, RoomSnapshot, StatePatch } from './room-protocol.js';
 import type { SaveEntries } from './saves/save-area.js';
@@ -58,14 +59,22 @@ export interface WorldCalls {
   send(json: string, to?: string): void;
   setState(patch: StatePatch): void;
   leaveRoom(): void;
+  enterMatch(wish: MatchWish): Promise<MatchSnapshot>;
+  openMatch(matchId: string): Promise<MatchSnapshot>;
+  move(move: MoveRequest): Promise<MatchSnapshot>;
+  resign(matchId: string): Promise<MatchSnapshot>;
+  ownMatches(): MatchSummary[];
 }
 
 export interface WorldRefusal {
-  code: RoomRefusal['code'] | 'not_found' | 'room_full';
+  code: RoomRefusal['code'] | 'not_found' | 'room_full' | 'move_refused' | 'rules_failed';
   message: string;
 }
 
 export type WorldReply = { value: unknown } | { refusal: WorldRefusal };
+
+export type WorldEvent =
+  { type: 'room'; event: RoomEvent } | { type: 'match'; match: MatchSnapshot };
 
 /** One SDK call. Its arguments and its result are JSON, cut short. */
 export interface SdkCallLog {
@@ -83,7 +92,7 @@ export type PageMessage =
 /** What the driver calls on a page, as `playtestPage`. */
 export interface PlaytestPage {
   reply(id: number, reply: WorldReply): void;
-  deliver(events: RoomEvent[]): void;
+  deliver(events: WorldEvent[]): void;
   setOffline(isOffline: boolean): void;
   reload(): void;
   saves(): SaveEntries;

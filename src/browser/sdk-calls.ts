@@ -1,3 +1,4 @@
+import type { MatchSnapshot } from './match-protocol.js';
 import type { RoomSnapshot, StatePatch } from './room-protocol.js';
 
 // Derives from docs/game-sdk.d.ts which calls the runtime sends to the host page. The play page and
@@ -7,7 +8,7 @@ type Sdk = MiraDock.Sdk;
 type AsyncFunction = (...args: never[]) => Promise<unknown>;
 
 /** Async members that the runtime answers itself, or whose arguments or results it converts. */
-type WrappedMember = 'storage' | 'rooms' | 'report' | 'snapshot';
+type WrappedMember = 'storage' | 'rooms' | 'matches' | 'report' | 'snapshot';
 
 /** The calls that the wrapped members send to the host. */
 type WrappedCalls = Pick<Sdk, 'report' | 'snapshot'> &
@@ -15,7 +16,10 @@ type WrappedCalls = Pick<Sdk, 'report' | 'snapshot'> &
     'room.send': (json: string, to?: string) => void;
     'room.setState': (patch: StatePatch) => void;
     'room.leave': () => void;
-  };
+  } & Record<
+    `matches.${Exclude<keyof Sdk['matches'], 'mine'>}` | `match.${'move' | 'resign'}`,
+    () => MatchSnapshot
+  > & { 'matches.mine': Sdk['matches']['mine'] };
 
 /** The host answers by message, so only an async function, or a group of them, can be forwarded. */
 type CanForward<Member> = [Member] extends [(...args: never[]) => unknown]

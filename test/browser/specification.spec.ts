@@ -64,7 +64,7 @@ describe('the members of the SDK', () => {
       );
       return (await site.call('validate_game', { html })).errors.map(({ code }) => code);
     };
-    expect(await codesFor(SDK_MEMBERS)).toEqual([]);
+    expect(await codesFor(SDK_MEMBERS)).toEqual(['rules_missing']);
     for (const group of members.filter((path) =>
       members.some((other) => other.startsWith(`${path}.`)),
     )) {

@@ -3,6 +3,7 @@ import { validateGame } from '../../src/modules/game-sdk/validation/validate-gam
 
 export const RULES = {
   maxBytes: 2 * 1024 * 1024,
+  maxRulesBytes: 512 * 1024,
   maxDepth: 512,
   cdnHosts: ['unpkg.com', 'cdn.jsdelivr.net', 'cdn.tailwindcss.com', 'fonts.googleapis.com'],
   servedOverHttps: true,

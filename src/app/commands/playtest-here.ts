@@ -12,6 +12,7 @@ import { setupWithoutGame } from '../../modules/playtest/playtest-setup.js';
 import { toTask } from '../../modules/playtest/playtest-task.js';
 import { BrowsersService } from '../../modules/playtest/worker/browsers.service.js';
 import { GameServer } from '../../modules/playtest/worker/game-server.js';
+import { RulesRunner } from '../../modules/rules/rules-runner.service.js';
 import type { Settings } from '../../platform/config/settings.js';
 import { StartupError } from '../../platform/errors.js';
 import { printFindings } from './game-file.js';
@@ -40,19 +41,20 @@ export async function playHere(
     throw new StartupError(
       'Chromium was not found. Install it or set CHROMIUM_PATH, or give a token to play on a server.',
     );
-  const validator = new GameValidator(settings);
+  const runner = new RulesRunner(settings);
+  const validator = new GameValidator(settings, runner);
   try {
-    const { report: validation, sanitized: html } = await validator.validate(build);
+    const { report: validation, sanitized: html, rules } = await validator.validate(build);
     if (!validation.ok) {
       printFindings(path, { ...validation, warnings: [], info: [] });
       throw new StartupError('The Game was not played. Fix the errors above.');
     }
     const readFile = (wanted: string) =>
       buffer((build.files.find(({ hash }) => hash === wanted) as BuildFile).read());
-    const outcome = await browsers.run(task, { html, readFile });
+    const outcome = await browsers.run({ ...task, rules }, { html, readFile });
     if ('failure' in outcome) throw new StartupError('Chromium failed, for the reason above.');
     return { result: toResult({ args, task, validation }, outcome, []), images: outcome.images };
   } finally {
-    await Promise.all([validator.onApplicationShutdown(), browsers.onApplicationShutdown()]);
+    await Promise.all([validator, runner, browsers].map((part) => part.onApplicationShutdown()));
   }
 }

@@ -1,10 +1,12 @@
 import { GameValidator } from '../../modules/game-sdk/validation/game-validator.js';
+import { RulesRunner } from '../../modules/rules/rules-runner.service.js';
 import { AppError } from '../../platform/errors.js';
 import { offlineSettings, printFindings, withLocalGame } from './game-file.js';
 
 export async function validateFiles(paths: string[]): Promise<void> {
   const settings = offlineSettings();
-  const validator = new GameValidator(settings);
+  const runner = new RulesRunner(settings);
+  const validator = new GameValidator(settings, runner);
   try {
     for (const path of paths) {
       const isOk = await withLocalGame(path, settings, async ({ build, warnings }) => {
@@ -23,6 +25,6 @@ export async function validateFiles(paths: string[]): Promise<void> {
       if (!isOk) process.exitCode = 1;
     }
   } finally {
-    await validator.onApplicationShutdown();
+    await Promise.all([validator, runner].map((part) => part.onApplicationShutdown()));
   }
 }

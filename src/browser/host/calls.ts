@@ -18,7 +18,7 @@ export type CallHandlers = {
 };
 
 /** One feature's handlers. `Name` is a call, such as `tip`, or a whole group, such as `store`. */
-export type HandlersFor<Name extends keyof MiraDock.Sdk | 'room'> = Pick<
+export type HandlersFor<Name extends keyof MiraDock.Sdk | 'room' | 'match'> = Pick<
   CallHandlers,
   Extract<keyof CallHandlers, Name | `${Name}.${string}`>
 >;
@@ -40,7 +40,7 @@ export async function answerCall(
       return {
         type: 'failure',
         id,
-        code: SDK_CODES[error.code] ?? 'unavailable',
+        code: error.sdkCode ?? SDK_CODES[error.code] ?? 'unavailable',
         message: error.message,
       };
     }

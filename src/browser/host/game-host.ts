@@ -1,6 +1,5 @@
 import { withPass } from '../frame-pass.js';
-import type { GameMessage } from '../messages.js';
-import type { RoomEvent } from '../room-protocol.js';
+import type { GameMessage, HostMessage } from '../messages.js';
 import type { PlayConfig } from '../play-config.js';
 import { answerCall } from './calls.js';
 import type { CallHandlers } from './calls.js';
@@ -145,8 +144,8 @@ export class GameHost {
     else await this.reload(this.frame, gameUrlOf(this.config));
   }
 
-  sendRoomEvent(event: RoomEvent): void {
-    this.frame?.send({ type: 'room', event });
+  send(message: HostMessage): void {
+    this.frame?.send(message);
   }
 
   setMuted(muted: boolean): void {

@@ -8,6 +8,7 @@ import { Fullscreen } from './fullscreen.js';
 import { GameHost, type FeatureHandlers } from './game-host.js';
 import { gameUrlOf } from './game-url.js';
 import { LikeButton } from './like-button.js';
+import { Matches } from './matches/matches.js';
 import { NewVersionNotice } from './new-version-notice.js';
 import { page } from './page.js';
 import { Pause } from './pause.js';
@@ -43,9 +44,19 @@ async function play(config: PlayConfig): Promise<void> {
   };
   const reportForm = new ReportForm(config, outbox, pause, errors, refreshOwnReports);
   const rooms = new Rooms(config, server, (event) => {
-    game.sendRoomEvent(event);
+    game.send({ type: 'room', event });
   });
   const saves = await PlayerSaves.load(config, server, pause, () => rooms.isInRoom);
+
+  const matches = new Matches(config, server, {
+    changed: (match) => {
+      game.send({ type: 'match', match });
+    },
+    ended: ({ result }) => {
+      for (const boardId of Object.keys(result?.scores ?? {})) leaderboards.onScore(boardId);
+    },
+    leaving: () => saves.flush(),
+  });
 
   // The compiler reports here any declared SDK call that no feature handles.
   const handlers: FeatureHandlers = {
@@ -54,6 +65,7 @@ async function play(config: PlayConfig): Promise<void> {
     ...leaderboards.handlers,
     ...store.handlers,
     ...rooms.handlers,
+    ...matches.handlers,
     ...reportForm.handlers,
     ...observer.handlers,
     ...snapshotHandlers(server),
@@ -69,11 +81,16 @@ async function play(config: PlayConfig): Promise<void> {
     rooms.disconnect.bind(rooms),
   );
   const notice = new NewVersionNotice(config.versionId, () => game.loadLive());
-  game.onVersion = notice.noteRunning.bind(notice);
+  game.onVersion = (versionId) => {
+    matches.versionId = versionId;
+    notice.noteRunning(versionId);
+  };
   const activity = new ActivityTracker(server, pause, observer, {
     started: likeButton.show.bind(likeButton),
     ended: game.end.bind(game),
-    heardOfLive: notice.noteLive.bind(notice),
+    heardOfLive: (versionId) => {
+      if (!matches.isInMatch) notice.noteLive(versionId);
+    },
   });
   connectControls(game, fullscreen);
   focusGameOnKeyPress();

@@ -60,6 +60,7 @@ export const page = {
   boards: byId('boards'),
   boardChoice: byId('board-choice') as HTMLSelectElement,
   boardRows: byId('board-rows'),
+  boardVerified: byId('board-verified'),
   boardNote: byId('board-note'),
   guestScore: byId('guest-score'),
   ownReports: byId('own-reports'),

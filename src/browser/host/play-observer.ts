@@ -90,7 +90,7 @@ export class PlayObserver {
   ): void {
     if (answer.type !== 'failure' || !FAULTS.includes(answer.code)) return;
     // A Game calls `join()` to learn whether it was opened from an invitation.
-    if (method === 'rooms.join') return;
+    if (method.endsWith('.join')) return;
     const isNamed = /^(leaderboards|store)\./.test(method) && typeof first === 'string';
     const call = `${method}(${isNamed ? JSON.stringify(first.slice(0, 64)) : ''})`;
     this.addError({

@@ -14,6 +14,8 @@ export class ServerError extends Error {
     readonly messageForPeople = message,
     /** For `rate_limited`: how long until the limit allows another call. */
     readonly retryAfterSeconds?: number,
+    /** What the Game's call rejects with, where `code` is not exact enough. */
+    readonly sdkCode?: MiraDock.ErrorCode,
   ) {
     super(message);
   }
@@ -66,10 +68,11 @@ export class Server {
       clearTimeout(timer);
     }
     if (response.ok) return answer as ResponseOf<Path>;
-    const refusal = answer as (ServerError & { retry_after_seconds?: number }) | null;
+    const refusal = answer as
+      (ServerError & { retry_after_seconds?: number; sdk_code?: MiraDock.ErrorCode }) | null;
     // An error with no code comes from a proxy, and says nothing about the call itself.
     if (typeof refusal?.code !== 'string') throw unreachable();
     const { code, message, messageForPeople, retry_after_seconds: retryAfter } = refusal;
-    throw new ServerError(code, message, messageForPeople, retryAfter);
+    throw new ServerError(code, message, messageForPeople, retryAfter, refusal.sdk_code);
   }
 }

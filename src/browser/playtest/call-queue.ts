@@ -1,6 +1,7 @@
 import { answerCall } from '../host/calls.js';
 import type { CallHandlers } from '../host/calls.js';
 import type { GameFrame } from '../host/game-frame.js';
+import type { MatchSnapshot } from '../match-protocol.js';
 import type { GameMessage, HostMessage } from '../messages.js';
 import type { SyncMethod } from '../playtest-protocol.js';
 import type { RoomSnapshot } from '../room-protocol.js';
@@ -10,15 +11,25 @@ import { jsonOf } from './plain-value.js';
 type Call = Extract<GameMessage, { type: 'call' }>;
 
 const SYNC: SyncMethod = 'playtest.sync';
-const NEEDS_SERVER = /^(leaderboards|store|rooms)\./;
+const NEEDS_SERVER = /^(leaderboards|store|rooms|matches|match)\./;
 const MAX_ARGUMENTS_LENGTH = 100;
 const MAX_RESULT_LENGTH = 160;
 
-/** The runtime turns a room's snapshot into the object that the Game gets. */
+/** The runtime turns a snapshot into the room or the match that the Game gets. */
 function resultOf(method: string, value: unknown): unknown {
+  if (/^match(es)?\.(?!mine)/.test(method)) {
+    const { me, status, turn } = value as MatchSnapshot;
+    return { me, status, turn };
+  }
   if (!method.startsWith('rooms.')) return value;
   const { me, roster } = value as RoomSnapshot;
   return { me, hostId: roster.hostId };
+}
+
+/** Leaves out what the runtime adds. */
+function argumentsOf(method: string, args: unknown[]): unknown[] {
+  if (method.startsWith('match.')) return args.slice(1, 3);
+  return method === 'snapshot' ? [] : args;
 }
 
 /** Answers SDK calls one at a time, so that each run has them in the same order, and logs them. */
@@ -44,7 +55,7 @@ export class CallQueue {
       this.isOffline && NEEDS_SERVER.test(method)
         ? { type: 'failure', id, code: 'unavailable', message: 'The player is offline.' }
         : await answerCall(this.handlers, call);
-    const shown = method === 'snapshot' ? [] : args.filter((arg) => arg !== undefined);
+    const shown = argumentsOf(method, args).filter((arg) => arg !== undefined);
     const value = answer.type === 'result' ? resultOf(method, answer.value) : undefined;
     this.driver.send({
       type: 'call',

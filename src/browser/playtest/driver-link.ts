@@ -11,7 +11,7 @@ export class DriverLink {
   async ask<Method extends keyof WorldCalls>(
     method: Method,
     ...args: Parameters<WorldCalls[Method]>
-  ): Promise<ReturnType<WorldCalls[Method]>> {
+  ): Promise<Awaited<ReturnType<WorldCalls[Method]>>> {
     const id = ++this.lastId;
     const reply = await new Promise<WorldReply>((resolve) => {
       this.waiting.set(id, resolve);
@@ -19,7 +19,7 @@ export class DriverLink {
       this.send({ type: 'ask', id, method, args: args.filter((arg) => arg !== undefined) });
     });
     if ('refusal' in reply) throw new SdkError(reply.refusal.code, reply.refusal.message);
-    return reply.value as ReturnType<WorldCalls[Method]>;
+    return reply.value as Awaited<ReturnType<WorldCalls[Method]>>;
   }
 
   receive(id: number, reply: WorldReply): void {

@@ -49,7 +49,7 @@ async function start(url: URL): Promise<void> {
 const playtestPage: PlaytestPage = {
   reply: driver.receive.bind(driver),
   deliver(events) {
-    for (const event of events) frame?.send({ type: 'room', event });
+    for (const event of events) frame?.send(event);
   },
   setOffline: (isOffline) => (calls.isOffline = isOffline),
   reload: () => void start(new URL(data.gameUrl)),

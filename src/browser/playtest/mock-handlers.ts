@@ -1,4 +1,5 @@
 import type { CallHandlers } from '../host/calls.js';
+import { matchHandlers } from '../host/matches/match-handlers.js';
 import { stepOf } from '../host/tracked-step.js';
 import type { PlaytestPageData } from '../playtest-protocol.js';
 import type { DriverLink } from './driver-link.js';
@@ -26,5 +27,12 @@ export function mockHandlers(data: PlaytestPageData, driver: DriverLink): CallHa
     ...mockLeaderboards(data, driver),
     ...mockStore(data),
     ...mockRooms(driver),
+    ...matchHandlers({
+      enter: (wish) => driver.ask('enterMatch', wish),
+      open: (matchId) => driver.ask('openMatch', matchId),
+      move: (move) => driver.ask('move', move),
+      resign: (matchId) => driver.ask('resign', matchId),
+      mine: () => driver.ask('ownMatches'),
+    }),
   };
 }

@@ -1,6 +1,7 @@
 import type { RoomEvent, RoomSnapshot, Roster, StatePatch } from '../room-protocol.js';
 import { SdkError } from '../sdk-error.js';
 import type { HostLink } from './host-link.js';
+import { fromJson, toJson } from './json.js';
 import { Listeners } from './listeners.js';
 
 const EVENTS = [
@@ -14,25 +15,6 @@ const EVENTS = [
   'close',
   'error',
 ] as const;
-
-function toJson(value: unknown): string {
-  try {
-    const json = JSON.stringify(value) as string | undefined;
-    if (json !== undefined) return json;
-  } catch {
-    // It holds a cycle or a BigInt.
-  }
-  throw new SdkError('invalid_argument', 'A room carries only values that JSON can hold.');
-}
-
-/** Invalid JSON becomes null, because another player's page can send any text. */
-function fromJson(json: string | null): unknown {
-  try {
-    return JSON.parse(json ?? 'null');
-  } catch {
-    return null;
-  }
-}
 
 const objectOf = (patch: StatePatch) =>
   Object.fromEntries(patch.map(([key, json]) => [key, fromJson(json)]));
@@ -75,7 +57,7 @@ export function openRoom(host: HostLink, first: RoomSnapshot) {
     on: (event, listener) => listeners.on(event, listener),
     send(data, to) {
       if (isOpen)
-        host.call('room.send', toJson(data), to).catch((error: unknown) => {
+        host.call('room.send', toJson(data, 'room'), to).catch((error: unknown) => {
           fail(error as SdkError);
         });
     },
@@ -87,7 +69,7 @@ export function openRoom(host: HostLink, first: RoomSnapshot) {
         'room.setState',
         Object.entries(patch).map(([key, value]) => [
           key,
-          value === null || value === undefined ? null : toJson(value),
+          value === null || value === undefined ? null : toJson(value, 'room'),
         ]),
       );
     },

@@ -1,6 +1,7 @@
 import { withForwardedCalls } from './forward-calls.js';
 import type { HostLink } from './host-link.js';
 import { createJsonStorage } from './json-storage.js';
+import { createMatches } from './matches.js';
 import { createRooms } from './room.js';
 import type { SdkEvents } from './sdk-events.js';
 import { capture, chooseCanvas } from './snapshot.js';
@@ -15,6 +16,7 @@ export function createSdk(host: HostLink, events: SdkEvents, maySnapshot: boolea
     on: (event, listener) => events.on(event, listener),
     storage: createJsonStorage(localStorage),
     rooms: createRooms(host),
+    matches: createMatches(host),
     report: (draft) => host.call('report', draft?.category, draft?.description),
     // The server enforces who may set the cover. This only skips capturing a picture that it would
     // refuse.

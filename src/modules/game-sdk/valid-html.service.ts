@@ -24,6 +24,13 @@ export class ValidHtmlService {
     return withoutNeedlessHints((await this.validator.validate(build)).report, known);
   }
 
+  /** For running a page's rules alone. It may lack its files, so only a fault in the rules is refused. */
+  async requireRules(build: GameBuild): Promise<ValidatedGame> {
+    const result = await this.validator.validate(build);
+    if (result.rules ?? result.report.ok) return result;
+    throw GameSdkErrors.htmlInvalid({ validation: result.report });
+  }
+
   /** Validates a new or a stored build, and turns any error into a refusal. */
   async require(
     build: GameBuild,

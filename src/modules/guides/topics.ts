@@ -3,6 +3,7 @@ export const GUIDES = {
   files: 'A Game with files',
   insights: "A Game's insights",
   playtests: 'Playtesting a Game',
+  rules: 'Rules on the server',
 };
 
 export const TOPICS = Object.keys(GUIDES);

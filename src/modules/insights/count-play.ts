@@ -24,6 +24,7 @@ const signatureOf = ({ kind, message }: PlayError) => digest(kind, message.repla
 /** An exception is known by its place, since its words differ. The others are known by their words. */
 function keyOf(error: PlayError): string {
   const { kind, file, line, column = 0 } = error;
+  if (kind === 'rules_error' && line) return digest(kind, line);
   return kind === 'uncaught_error' && line
     ? digest(file, line, Math.floor(column / COLUMNS_PER_GROUP))
     : signatureOf(error);
@@ -45,11 +46,11 @@ const countsOf = ({ seconds, loadMs, hadInput, fps, errors }: Counted): Counts =
 });
 
 function newErrors(
-  { observed, browser, startedAt }: UncountedPlay<Counted>,
+  { observed, serverErrors, browser, startedAt }: UncountedPlay<Counted>,
   keys: string[],
 ): ErrorGroup[] {
   const at = startedAt.toISOString();
-  return (observed?.errors ?? []).flatMap((error) => {
+  return [...(serverErrors ?? []), ...(observed?.errors ?? [])].flatMap((error) => {
     const key = keyOf(error);
     if (keys.includes(key) || keys.length >= MAX_ERRORS_PER_PLAY) return [];
     keys.push(key);

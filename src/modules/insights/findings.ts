@@ -24,6 +24,7 @@ const KINDS = {
   missing_file: 'A missing file',
   blocked_request: 'A blocked request',
   sdk_call_failed: 'A failed SDK call',
+  rules_error: 'An error in the rules',
 };
 
 export interface Evidence {

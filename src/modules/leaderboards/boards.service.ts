@@ -69,6 +69,10 @@ export class BoardsService {
     throw LeaderboardErrors.unknownBoard({ boardId, known });
   }
 
+  async noteBrowserScore({ id }: Leaderboard, day: string): Promise<void> {
+    await this.boards.update(id, { browserScoreOn: day });
+  }
+
   /** The triggers also lock boards in the order of their ids, so the two cannot deadlock. */
   lockAll(gameId: string): Promise<Leaderboard[]> {
     return this.database.lockAll(Leaderboard, { gameId });

@@ -34,6 +34,10 @@ export class Leaderboard {
 
   @Column('integer')
   position!: number;
+
+  /** The last UTC day on which a score from a browser went on it. */
+  @Column('date', { nullable: true })
+  browserScoreOn?: string | null;
 }
 
 /** The board as its Creator defined it. */

@@ -7,6 +7,11 @@ export const LeaderboardErrors = defineErrors({
     forAgents: `This Game has no leaderboard ${quote(boardId)} (it has: ${known.join(', ') || 'none'}). Define it with set_game_leaderboards.`,
     forPeople: 'This Game no longer has that leaderboard. Reload the page.',
   }),
+  verifiedBoard: ({ boardId }: { boardId: string }) => ({
+    code: 'validation_error',
+    forAgents: `The Game's rules name ${quote(boardId)}, so it takes scores only from their result.`,
+    forPeople: 'This leaderboard takes scores only from matches.',
+  }),
   noPeriods: () => ({
     code: 'validation_error',
     forAgents: 'This is an all-time board, which has no past periods. Leave out date.',

@@ -11,6 +11,7 @@ import { EntriesService } from './scores/entries.service.js';
 import { HeldScoresService } from './scores/held-scores.service.js';
 import { ScoresService } from './scores/scores.service.js';
 import { ScoresTools } from './scores/scores.tools.js';
+import { VerifiedScoresService } from './scores/verified-scores.service.js';
 
 /** Boards, scores and ranks. */
 @Module({
@@ -24,7 +25,8 @@ import { ScoresTools } from './scores/scores.tools.js';
     PanelReadModel,
     ScoresService,
     ScoresTools,
+    VerifiedScoresService,
   ],
-  exports: [BoardsService, ScoresService],
+  exports: [BoardsService, ScoresService, VerifiedScoresService],
 })
 export class LeaderboardsModule {}

@@ -16,6 +16,7 @@ const problem = z.object({
     'blocked_request',
     'missing_file',
     'sdk_call_failed',
+    'rules_error',
     'blank',
     'frozen',
     'memory_limit',

@@ -4,6 +4,7 @@ import type { SaveEntries } from '../../browser/saves/save-area.js';
 import { MINUTE, SECOND } from '../../platform/clock.js';
 import type { Settings } from '../../platform/config/settings.js';
 import type { FileEntry, GameBuild } from '../game-sdk/files/game-build.js';
+import type { RulesBlock } from '../rules/rules-block.js';
 import type { Action, PlaytestArguments, Step } from './playtest-arguments.js';
 import { PlaytestErrors } from './playtest.errors.js';
 import { toScript } from './step-code.js';
@@ -35,6 +36,7 @@ export interface PlaytestTask extends PlayerPlan {
   setup: PlaytestSetup;
   pagePath?: string;
   files?: FileEntry[];
+  rules?: RulesBlock | null;
 }
 
 /** The time that a step is sure to take. That of `waitFor` is not known beforehand. */

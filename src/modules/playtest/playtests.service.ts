@@ -25,12 +25,14 @@ const suitsOldWorker = ({
   isGuest,
   date,
   seed,
+  rules,
 }: PlaytestTask) =>
   script.every(
     ({ action, text }) => ['key', 'tap', 'wait', 'screenshot'].includes(action) && !text,
   ) &&
   ![others, saves, entitlements].some((list) => list?.length) &&
   !isGuest &&
+  !rules &&
   (date ?? seed) === undefined;
 
 /** Runs in the API. It finds what the caller wants to play, and has a worker play it. */
@@ -49,8 +51,8 @@ export class PlaytestsService {
   ) {}
 
   async run(actor: AccountActor, args: PlaytestArguments) {
-    const { game, build, html, report, versionId } = await this.subjectOf(actor, args);
-    const task = toTask(args, build, await this.setups.of(game), this.settings);
+    const { game, build, html, rules, report, versionId } = await this.subjectOf(actor, args);
+    const task = { ...toTask(args, build, await this.setups.of(game), this.settings), rules };
     const accountId = game?.ownerId ?? actor.accountId;
     const outcome = await this.queue.run(accountId, task, html);
     if ('failure' in outcome) throw PlaytestErrors.browserFailed({ failure: outcome.failure });
@@ -72,11 +74,11 @@ export class PlaytestsService {
       const files = stored ? await this.files.contentsOf(stored.version) : [];
       if (files.length > 0) await this.policy.authorize(actor, 'playtest', reference);
       const build = stored ? withTypedPage(html, stored.version, files) : oneFileBuild(html);
-      const { sanitized, report } = await this.validHtml.require(
+      const { sanitized, report, rules } = await this.validHtml.require(
         build,
         this.settings.LIMIT_GAME_BYTES,
       );
-      return { game: stored?.game, build, html: sanitized, report };
+      return { game: stored?.game, build, html: sanitized, rules, report };
     }
     await this.policy.authorize(actor, 'playtest', reference);
     const stored = await this.history.read(actor, reference, version);
@@ -86,6 +88,7 @@ export class PlaytestsService {
       game: { ...stored.game, ...staged?.metadata },
       build,
       html: build.html,
+      rules: stored.version.rules,
       report: await this.validHtml.report(build),
       versionId: stored.version.id,
     };

@@ -48,10 +48,10 @@ export class BuildsService {
       );
       await this.storage.assertMayFit(ownerId, totalSize([...added.values()]));
     }
-    const { sanitized, report } = await this.validHtml.require(build, maxPageBytes, known);
+    const { sanitized, report, rules } = await this.validHtml.require(build, maxPageBytes, known);
     const page = contentOf(sanitized);
     const result = await this.blobs.store([page, ...files], () =>
-      write({ page, pagePath, files, isUpload }, report),
+      write({ page, pagePath, files, isUpload, rules }, report),
     );
     await this.compression.add(files.filter(isWorthCompressing).map(({ hash }) => hash));
     return result;

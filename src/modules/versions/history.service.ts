@@ -4,6 +4,7 @@ import { readPage } from '../../platform/paging.js';
 import type { GameReference } from '../games/game-arguments.js';
 import type { Game } from '../games/game.entity.js';
 import { PolicyService } from '../policy/policy.service.js';
+import { OpenMatchesReadModel } from './open-matches.read-model.js';
 import { ReleaseLogReadModel } from './release-log.read-model.js';
 import { StagedChangesService } from './staged-changes.service.js';
 import type { Version } from './version.entity.js';
@@ -20,6 +21,7 @@ export class HistoryService {
     private readonly versions: VersionsService,
     private readonly stagedChanges: StagedChangesService,
     private readonly log: ReleaseLogReadModel,
+    private readonly openMatches: OpenMatchesReadModel,
   ) {}
 
   async list(actor: AccountActor, reference: GameReference, page: number, releasePage: number) {
@@ -54,6 +56,7 @@ export class HistoryService {
   delete(actor: AccountActor, reference: GameReference, versionId: string) {
     return this.policy.change(actor, 'edit', reference, async (game) => {
       const version = await this.archived(game, versionId, 'deleted');
+      if (await this.openMatches.existFor(version)) throw VersionErrors.hasOpenMatches();
       return { game, freedBytes: await this.versions.delete(version) };
     });
   }

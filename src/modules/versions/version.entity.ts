@@ -1,6 +1,7 @@
 import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
 import { BlobReference } from '../../platform/blobs/blob-reference.decorator.js';
 import { Game } from '../games/game.entity.js';
+import type { RulesBlock } from '../rules/rules-block.js';
 
 export type VersionState = 'live' | 'staged' | 'archived';
 
@@ -51,6 +52,10 @@ export class Version {
   /** Its players' saves are from before there was IndexedDB. With it, the page would look there instead. */
   @Column('boolean', { default: false })
   hidesIndexedDb!: boolean;
+
+  /** Where the page's rules are, and what they declare. Null if it has none. */
+  @Column('jsonb', { nullable: true })
+  rules!: RulesBlock | null;
 
   @Column('integer')
   sdkVersion!: number;

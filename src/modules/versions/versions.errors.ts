@@ -16,6 +16,10 @@ export const VersionErrors = defineErrors({
     code: 'validation_error',
     text: `That is the ${state} version, and only an archived one can be ${action}. Pick another.`,
   }),
+  hasOpenMatches: () => ({
+    code: 'validation_error',
+    text: 'Players are still in matches of that version. Delete it once those have ended or expired.',
+  }),
   unknownFile: ({ path }: { path: string }) => ({
     code: 'not_found',
     forAgents: `That version has no file ${quote(path)}. get_game_source with no path lists its files.`,

@@ -4,6 +4,7 @@ import { FilesService } from './files/files.service.js';
 import { ServedFiles } from './files/served-files.js';
 import { SourceReader } from './files/source-reader.js';
 import { HistoryService } from './history.service.js';
+import { OpenMatchesReadModel } from './open-matches.read-model.js';
 import { ReleaseLogReadModel } from './release-log.read-model.js';
 import { ReleaseLogService } from './release-log.service.js';
 import { StagedChangesService } from './staged-changes.service.js';
@@ -14,6 +15,7 @@ import { VersionsTools } from './versions.tools.js';
 @Module({
   imports: [PolicyModule],
   providers: [
+    OpenMatchesReadModel,
     FilesService,
     ServedFiles,
     SourceReader,

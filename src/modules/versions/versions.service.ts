@@ -19,7 +19,7 @@ import { Version } from './version.entity.js';
 import { VersionReleased } from './versions.events.js';
 
 /** What a new version holds. Its bytes must be in the blob store already. */
-export interface NewVersion extends Pick<Version, 'pagePath' | 'isUpload'> {
+export interface NewVersion extends Pick<Version, 'pagePath' | 'isUpload' | 'rules'> {
   page: Digest;
   files: FileEntry[];
   hidesIndexedDb?: boolean;
@@ -150,7 +150,7 @@ export class VersionsService {
   private async insert(
     gameId: string,
     state: 'live' | 'staged',
-    { page, pagePath, files, isUpload, hidesIndexedDb = false }: NewVersion,
+    { page, pagePath, files, isUpload, rules, hidesIndexedDb = false }: NewVersion,
   ): Promise<string> {
     const id = randomUUID();
     await this.versions.insert({
@@ -165,6 +165,7 @@ export class VersionsService {
       fileBytes: totalSize(files),
       isUpload,
       hidesIndexedDb,
+      rules,
       sdkVersion: SDK_VERSION,
       isRestored: false,
       createdAt: this.clock.now(),

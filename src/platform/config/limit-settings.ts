@@ -242,6 +242,45 @@ export class LimitSettings {
   LIMIT_ROOM_HOLD_SECONDS = 600;
 
   @WholeNumber(1)
+  LIMIT_RULES_BYTES = 512 * 1024;
+
+  @WholeNumber(1)
+  LIMIT_RULES_MS = 250;
+
+  @WholeNumber(16)
+  LIMIT_RULES_MEMORY_MIB = 32;
+
+  @WholeNumber(1)
+  LIMIT_RULES_RUNS_PER_HOUR = 120;
+
+  @WholeNumber(1)
+  LIMIT_RULES_RUN_SECONDS = 15;
+
+  @WholeNumber(1)
+  LIMIT_MATCH_STATE_BYTES = 64 * 1024;
+
+  @WholeNumber(1)
+  LIMIT_MATCH_MOVES = 2000;
+
+  @WholeNumber(1)
+  LIMIT_MOVES_PER_MINUTE = 240;
+
+  @WholeNumber(1)
+  LIMIT_MATCH_ENTRIES_PER_HOUR = 300;
+
+  @WholeNumber(1)
+  LIMIT_MATCHES_PER_PLAYER = 20;
+
+  @WholeNumber(1)
+  LIMIT_MATCHES_PER_ADDRESS = 1000;
+
+  @WholeNumber(1)
+  LIMIT_MATCH_IDLE_DAYS = 14;
+
+  @WholeNumber(1)
+  LIMIT_MATCH_KEPT_DAYS = 14;
+
+  @WholeNumber(1)
   LIMIT_PLAYTESTS_PER_HOUR = 60;
 
   @WholeNumber(1)

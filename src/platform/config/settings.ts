@@ -147,6 +147,9 @@ export class Settings extends LimitSettings {
   @WholeNumber(1)
   VALIDATION_THREADS = 2;
 
+  @WholeNumber(1)
+  RULES_THREADS = 2;
+
   @HostList()
   GAME_CDN_HOSTS = [
     'cdnjs.cloudflare.com',

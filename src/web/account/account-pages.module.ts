@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AccountsModule } from '../../modules/accounts/accounts.module.js';
 import { AuthModule } from '../../modules/auth/auth.module.js';
 import { DeletionModule } from '../../modules/deletion/deletion.module.js';
+import { MatchesModule } from '../../modules/matches/matches.module.js';
 import { PolicyModule } from '../../modules/policy/policy.module.js';
 import { SavesModule } from '../../modules/saves/saves.module.js';
 import { AccountController } from './account.controller.js';
@@ -10,7 +11,7 @@ import { AccountSavesController } from './saves.controller.js';
 import { SignInController } from './sign-in.controller.js';
 
 @Module({
-  imports: [AccountsModule, AuthModule, DeletionModule, PolicyModule, SavesModule],
+  imports: [MatchesModule, AccountsModule, AuthModule, DeletionModule, PolicyModule, SavesModule],
   controllers: [AccountController, AccountSavesController, RecoveryController, SignInController],
 })
 export class AccountPagesModule {}

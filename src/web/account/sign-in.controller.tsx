@@ -5,6 +5,7 @@ import type { Account } from '../../modules/accounts/account.entity.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
 import { PasswordsService } from '../../modules/auth/passwords/passwords.service.js';
 import { SessionsService } from '../../modules/auth/sessions/sessions.service.js';
+import { HoldersService } from '../../modules/matches/holders.service.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
 import { Throttled } from '../../platform/rate-limits/throttled.js';
@@ -31,6 +32,7 @@ export class SignInController {
     private readonly settings: Settings,
     private readonly passwords: PasswordsService,
     private readonly sessions: SessionsService,
+    private readonly holders: HoldersService,
     private readonly forms: RefusedForms,
   ) {}
 
@@ -101,6 +103,7 @@ export class SignInController {
     session: string,
   ): Promise<void> {
     await this.sessions.setCookie(reply, session);
+    await this.holders.ofVisitor(reply, (await this.sessions.accountWith(session))?.id);
     const waiting = waitingFormIn(reply.request);
     if (waiting && (await this.forms.resume(reply, waiting, this.sessions.cookieFor(session))))
       return;

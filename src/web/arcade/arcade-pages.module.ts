@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import { AccountsModule } from '../../modules/accounts/accounts.module.js';
 import { CatalogueModule } from '../../modules/catalogue/catalogue.module.js';
+import { ImagesModule } from '../../modules/images/images.module.js';
+import { MatchesModule } from '../../modules/matches/matches.module.js';
 import { PolicyModule } from '../../modules/policy/policy.module.js';
 import { ReportsModule } from '../../modules/reports/reports.module.js';
 import { ArcadeController } from './arcade.controller.js';
@@ -9,7 +11,14 @@ import { SitemapController } from './sitemap.controller.js';
 import { Sitemap } from './sitemap.js';
 
 @Module({
-  imports: [AccountsModule, CatalogueModule, PolicyModule, ReportsModule],
+  imports: [
+    AccountsModule,
+    CatalogueModule,
+    ImagesModule,
+    MatchesModule,
+    PolicyModule,
+    ReportsModule,
+  ],
   controllers: [ArcadeController, PlayerController, SitemapController],
   providers: [Sitemap],
 })

@@ -4,6 +4,8 @@ import type { Account } from '../../modules/accounts/account.entity.js';
 import { AccountsService } from '../../modules/accounts/accounts.service.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
 import { CatalogueService } from '../../modules/catalogue/catalogue.service.js';
+import { ImagesService } from '../../modules/images/images.service.js';
+import { YourTurnService } from '../../modules/matches/your-turn.service.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
 import { Throttled } from '../../platform/rate-limits/throttled.js';
@@ -31,11 +33,14 @@ export class ArcadeController {
     private readonly settings: Settings,
     private readonly accounts: AccountsService,
     private readonly catalogue: CatalogueService,
+    private readonly yourTurn: YourTurnService,
+    private readonly images: ImagesService,
   ) {}
 
   @Get()
   async home(@CurrentAccount() account: Account | null, @Res() reply: FastifyReply): Promise<void> {
-    const [popular, latest, genres] = await Promise.all([
+    const [turns, popular, latest, genres] = await Promise.all([
+      this.yourTurn.list(reply, account),
       this.catalogue.list({ sort: 'popular' }, 1, 9),
       this.catalogue.list({ sort: 'new' }, 1, 12),
       this.catalogue.genres(GENRES_SHOWN),
@@ -45,6 +50,9 @@ export class ArcadeController {
       <HomePage
         account={account}
         mcpUrl={this.settings.fullMcpUrl}
+        turns={await this.images.withCovers(
+          turns.map(({ game, ...turn }) => ({ ...game, ...turn })),
+        )}
         popular={popular}
         latest={latest}
         genres={genres}

@@ -5,10 +5,13 @@ import { Layout } from '../layout/layout.js';
 import { Cards } from '../parts/cards.js';
 import { Tabs, withQuery } from '../parts/navigation.js';
 import { Empty } from '../parts/notices.js';
+import { YourTurn } from './your-turn.js';
+import type { TurnCard } from './your-turn.js';
 
 interface Props {
   account: Account | null;
   mcpUrl: string;
+  turns: TurnCard[];
   popular: Page<Card>;
   latest: Page<Card>;
   genres: string[];
@@ -16,7 +19,7 @@ interface Props {
 
 const PITCH = 'Ask your agent for a game. Send your friends the link.';
 
-export function HomePage({ account, mcpUrl, popular, latest, genres }: Props) {
+export function HomePage({ account, mcpUrl, turns, popular, latest, genres }: Props) {
   const links = Object.fromEntries(genres.map((genre) => [withQuery('/games', { genre }), genre]));
   return (
     <Layout
@@ -25,6 +28,7 @@ export function HomePage({ account, mcpUrl, popular, latest, genres }: Props) {
       head={<meta name="description" content={PITCH} />}
     >
       <main class="page wide stack">
+        <YourTurn turns={turns} />
         <section class="hero">
           <div>
             <h1>{PITCH}</h1>

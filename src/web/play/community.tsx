@@ -39,6 +39,9 @@ export function Boards({ here }: { here: string }) {
     <section id="play-boards" class="play-section" hidden>
       <h2>Leaderboard</h2>
       <select id="play-board-choice" aria-label="Leaderboard" />
+      <small id="play-board-verified" hidden>
+        <strong>✓ Verified.</strong> The server works out every score.
+      </small>
       <table class="play-board" aria-label="Rank, player and score">
         <tbody id="play-board-rows" />
       </table>

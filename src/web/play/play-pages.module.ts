@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { GameSdkModule } from '../../modules/game-sdk/game-sdk.module.js';
 import { ImagesModule } from '../../modules/images/images.module.js';
+import { MatchesModule } from '../../modules/matches/matches.module.js';
 import { PlaysModule } from '../../modules/plays/plays.module.js';
 import { StoreModule } from '../../modules/store/store.module.js';
 import { VersionsModule } from '../../modules/versions/versions.module.js';
@@ -12,7 +13,7 @@ import { RelinkedSender } from './frame/relinked-sender.js';
 import { PlayController } from './play.controller.js';
 
 @Module({
-  imports: [GameSdkModule, ImagesModule, PlaysModule, StoreModule, VersionsModule],
+  imports: [MatchesModule, GameSdkModule, ImagesModule, PlaysModule, StoreModule, VersionsModule],
   controllers: [FrameController, PlayController],
   providers: [DerivedSender, RelinkedSender, FileSender, PageSender],
 })

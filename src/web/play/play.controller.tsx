@@ -8,6 +8,7 @@ import {
   isLocalDomain,
 } from '../../modules/game-sdk/document/game-hosts.js';
 import { ImagesService } from '../../modules/images/images.service.js';
+import { MatchEntryService } from '../../modules/matches/match-entry.service.js';
 import { PlayPagesService } from '../../modules/plays/access/play-pages.service.js';
 import { GameLinksService } from '../../modules/plays/game-links.service.js';
 import type { GameAccess } from '../../modules/policy/game-access.js';
@@ -35,6 +36,7 @@ export class PlayController {
     private readonly monetization: MonetizationService,
     private readonly skus: SkusService,
     private readonly purchases: PurchasesService,
+    private readonly matches: MatchEntryService,
   ) {}
 
   @Get(':slug')
@@ -52,6 +54,7 @@ export class PlayController {
       sessionHash: request.sessionHash,
       version: query.version,
       testToken: query.test,
+      matchVersionId: query.match && (await this.matches.versionOf(query.match)),
     });
     if ('movedTo' in opened) {
       // Not permanent: another Game can take the former slug.

@@ -15,4 +15,8 @@ export class PlayQuery {
   @IsOptional()
   @IsString({ message: 'An invite link has one ?room= value. Copy the link again.' })
   room?: string;
+
+  @IsOptional()
+  @IsString({ message: 'An invite link has one ?match= value. Copy the link again.' })
+  match?: string;
 }

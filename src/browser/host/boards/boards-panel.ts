@@ -16,6 +16,7 @@ const REFRESH_DELAY_MS = 1000;
 
 /** The Game's boards, beside it on the page. */
 export class BoardsPanel {
+  private boards: BoardPanel['boards'] = [];
   private latestRequest = 0;
   private timer: number | undefined;
 
@@ -42,7 +43,8 @@ export class BoardsPanel {
       ),
     );
     page.boards.hidden = boards.length === 0;
-    show(panel.rows, noteOn(panel));
+    this.boards = boards;
+    this.show(panel.rows, noteOn(panel));
   }
 
   private async refresh(): Promise<void> {
@@ -51,18 +53,20 @@ export class BoardsPanel {
       (panel) => ({ rows: panel.rows, note: noteOn(panel) }),
       (error: unknown) => ({ rows: [], note: textForPlayer(error) }),
     );
-    if (request === this.latestRequest) show(rows, note);
+    if (request === this.latestRequest) this.show(rows, note);
+  }
+
+  private show(rows: BoardPanel['rows'], note: string): void {
+    const board = this.boards.find(({ boardId }) => boardId === page.boardChoice.value);
+    page.boardVerified.hidden = !board?.isVerified;
+    page.boardRows.replaceChildren(...rows.map(row));
+    page.boardNote.textContent = note;
   }
 }
 
 function noteOn({ total }: BoardPanel): string {
   if (total === 0) return 'No scores yet.';
   return total > SHOWN ? `${total.toLocaleString()} players` : '';
-}
-
-function show(rows: BoardPanel['rows'], note: string): void {
-  page.boardRows.replaceChildren(...rows.map(row));
-  page.boardNote.textContent = note;
 }
 
 function row({ rank, displayName, score, isMe }: BoardPanel['rows'][number]): HTMLElement {

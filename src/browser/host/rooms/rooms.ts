@@ -4,7 +4,7 @@ import { SdkError } from '../../sdk-error.js';
 import type { HandlersFor } from '../calls.js';
 import type { Server } from '../server.js';
 import { isListOfChanges } from '../untrusted.js';
-import { InviteLink } from './invite-link.js';
+import { InviteLink } from '../invite-link.js';
 import type { RoomSocket } from './room-socket.js';
 import { SeatHold } from './seat-hold.js';
 import { SeatKeys } from './seat-keys.js';
@@ -46,7 +46,7 @@ export class Rooms {
     private readonly server: Server,
     private readonly sendToGame: (event: RoomEvent) => void,
   ) {
-    this.inviteLink = new InviteLink(config.title);
+    this.inviteLink = new InviteLink(config.title, 'room');
     this.seatKeys = new SeatKeys(config);
   }
 

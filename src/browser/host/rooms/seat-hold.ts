@@ -1,5 +1,5 @@
 import type { HoldReason, Roster } from '../../room-protocol.js';
-import { isSignInLink } from './invite-link.js';
+import { isSignInLink } from '../invite-link.js';
 
 /**
  * Works out when the player has stepped out and means to come back: they are signing in, or they

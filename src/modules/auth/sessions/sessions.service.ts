@@ -86,9 +86,12 @@ export class SessionsService {
     return `${this.cookieName}=${secret}`;
   }
 
-  async accountOf(request: FastifyRequest): Promise<Account | null> {
-    const secretHash = this.hashIn(request);
-    const found = secretHash && (await this.readModel.sessions.load(secretHash));
+  accountOf(request: FastifyRequest): Promise<Account | null> {
+    return this.accountWith(this.secretIn(request));
+  }
+
+  async accountWith(secret: string): Promise<Account | null> {
+    const found = secret && (await this.readModel.sessions.load(hashSecret(secret)));
     if (!found) return null;
     const { hash, ...account } = found;
     return account;

@@ -16,6 +16,8 @@ export const SEVERITY_OF = {
   worker_url: 'errors',
   sdk_unknown_member: 'errors',
   sdk_wrong_case: 'errors',
+  rules_invalid: 'errors',
+  rules_missing: 'errors',
   time_limit: 'errors',
   memory_limit: 'errors',
 

@@ -5,6 +5,10 @@ import { Settings } from '../../../platform/config/settings.js';
 import { assertNoTransaction } from '../../../platform/database/transaction.js';
 import { callersClaim, FairShare } from '../../../platform/fair-share.js';
 import { packageFile } from '../../../platform/package.js';
+import { checkRules } from '../../rules/check-rules.js';
+import { rulesIn } from '../../rules/rules-block.js';
+import type { RulesBlock } from '../../rules/rules-block.js';
+import { RulesRunner } from '../../rules/rules-runner.service.js';
 import type { GameBuild } from '../files/game-build.js';
 import { GameSdkErrors } from '../game-sdk.errors.js';
 import { SDK_MEMBERS } from '../sdk-members.js';
@@ -18,6 +22,8 @@ export interface ValidatedGame {
   report: ValidationReport;
   /** UTF-8. Store it only when `report.ok` is true. */
   sanitized: Buffer;
+  /** Null if the page has no rules. */
+  rules: RulesBlock | null;
 }
 
 const RETRY_AFTER_SECONDS = 2;
@@ -31,9 +37,13 @@ export class GameValidator implements OnApplicationShutdown {
   private readonly pool: Piscina<ValidationTask, ValidationOutcome>;
   private readonly threads: FairShare;
 
-  constructor(private readonly settings: Settings) {
+  constructor(
+    private readonly settings: Settings,
+    private readonly runner: RulesRunner,
+  ) {
     this.rules = {
       maxBytes: settings.LIMIT_GAME_BYTES,
+      maxRulesBytes: settings.LIMIT_RULES_BYTES,
       maxDepth: settings.LIMIT_HTML_DEPTH,
       cdnHosts: settings.GAME_CDN_HOSTS,
       servedOverHttps: /^https:/i.test(settings.PUBLIC_URL),
@@ -65,11 +75,20 @@ export class GameValidator implements OnApplicationShutdown {
   async validate(build: GameBuild, maxPageBytes?: number): Promise<ValidatedGame> {
     assertNoTransaction('Validating a Game');
     const claim = callersClaim();
-    const { report, sanitized } = await this.threads.use(claim, () =>
+    const { report, sanitized, rulesPlace } = await this.threads.use(claim, () =>
       this.runOnThread(build, maxPageBytes ?? this.pageLimitOf(build), claim.signal),
     );
     const { buffer, byteOffset, byteLength } = sanitized;
-    return { report, sanitized: Buffer.from(buffer, byteOffset, byteLength) };
+    const page = Buffer.from(buffer, byteOffset, byteLength);
+    const validated = { report, sanitized: page, rules: null };
+    if (!rulesPlace || report.errors.some(({ code }) => code === 'rules_invalid')) return validated;
+
+    const checked = await checkRules(this.runner.runFor(), rulesIn(page, rulesPlace), new Date());
+    if (!('fault' in checked)) return { ...validated, rules: { ...rulesPlace, ...checked } };
+    const { message, line = rulesPlace.line } = checked.fault;
+    const file = build.files.length > 0 ? { file: build.pagePath } : {};
+    const errors = [...report.errors, { code: 'rules_invalid', message, ...file, line }];
+    return { ...validated, report: { ...report, ok: false, errors } };
   }
 
   pageLimitOf({ isUpload }: Pick<GameBuild, 'isUpload'>): number {

@@ -1,6 +1,7 @@
 /** Everything that the result of validation depends on, besides the file itself. */
 export interface ValidationRules {
   maxBytes: number;
+  maxRulesBytes: number;
   maxDepth: number;
   /** Hosts that a Game may load from over https, each with an optional port. */
   cdnHosts: readonly string[];

@@ -1,3 +1,4 @@
+import type { RulesPlace } from '../../rules/rules-block.js';
 import { Findings } from './findings.js';
 import type { ValidationReport } from './report.js';
 import type { ValidationRules } from './rules.js';
@@ -14,6 +15,7 @@ export interface ValidationTask {
 export interface ValidationOutcome {
   report: ValidationReport;
   sanitized: Uint8Array;
+  rulesPlace?: RulesPlace;
 }
 
 export function gaveUp(code: 'time_limit' | 'memory_limit', limit: string): ValidationOutcome {

@@ -1,8 +1,10 @@
+import type { RulesPlace } from '../../rules/rules-block.js';
 import { isPage, isScript, isStylesheet } from '../files/file-types.js';
 import { Findings } from './findings.js';
 import { GameFiles } from './game-files.js';
 import { addHints, checkPrices } from './hints.js';
 import { checkCss, mayLoad } from './loads/check-css.js';
+import { findRules } from './markup/find-rules.js';
 import { checkDocument, checkIsHtml } from './markup/check-document.js';
 import { checkElement } from './markup/check-elements.js';
 import { scanMarkup } from './markup/scan-markup.js';
@@ -25,6 +27,7 @@ export interface Validation {
   report: ValidationReport;
   /** Empty when the file exceeds the size or depth limit. */
   sanitized: string;
+  rulesPlace?: RulesPlace;
 }
 
 function checkSize(html: string, { rules, findings }: ValidationContext): boolean {
@@ -68,8 +71,11 @@ function checkCode(code: GameCode, context: ValidationContext) {
 function checkOtherFiles(context: ValidationContext): void {
   const { files, findings, rules } = context;
   const within = ({ start }: Source) => ({ ...context, base: start.file ?? context.base });
-  for (const page of files.takeRest(isPage))
-    checkPage(page, scanMarkup(page.text, rules.maxDepth), within(page));
+  for (const page of files.takeRest(isPage)) {
+    const markup = scanMarkup(page.text, rules.maxDepth);
+    checkPage(page, markup, within(page));
+    findRules(page, markup, context);
+  }
   for (const script of files.takeRest(isScript))
     checkCode(readLooseScript(script, context), within(script));
   for (const css of files.takeRest(isStylesheet)) if (mayLoad(css.text)) checkCss(css, context);
@@ -80,12 +86,19 @@ function checkOtherFiles(context: ValidationContext): void {
   }
 }
 
-function checkGame(file: Source, markup: Markup, context: ValidationContext): void {
+function checkGame(file: Source, markup: Markup, context: ValidationContext) {
   checkDocument(file, markup, context);
   const game = { file, markup, ...checkPage(file, markup, context) };
   checkPrices(game, context);
   addHints(game, context);
   checkOtherFiles(context);
+  const rulesPlace = findRules(file, markup, context);
+  if (!rulesPlace && [...game.sdkUses].some((path) => path.startsWith('matches.'))) {
+    const message =
+      'MiraDock.matches needs a <script type="miradock/rules"> in the page. get_guide has the topic rules.';
+    context.findings.add('rules_missing', message);
+  }
+  return rulesPlace;
 }
 
 /** Sanitizes a page, and reports on it and its files. Pure and synchronous, with no time limit. */
@@ -107,6 +120,8 @@ export function validateGame(
   const { file, markup } = removeHostileTags(html, context);
   if (!checkDepth(file, markup, context) || !checkSize(file.text, context)) return finish('');
 
-  if (checkIsHtml(file, markup, context)) checkGame(file, markup, context);
-  return finish(file.text);
+  const rulesPlace = checkIsHtml(file, markup, context)
+    ? checkGame(file, markup, context)
+    : undefined;
+  return { ...finish(file.text), rulesPlace };
 }

@@ -16,10 +16,10 @@ export default function run({
   const text = typeof html === 'string' ? html : Buffer.from(html).toString();
   context.work = () => validateGame(text, rules, siblings);
   try {
-    const { report, sanitized } = callWork.runInContext(context, {
+    const { sanitized, ...rest } = callWork.runInContext(context, {
       timeout: timeoutMs,
     }) as Validation;
-    return { report, sanitized: Buffer.from(sanitized) };
+    return { ...rest, sanitized: Buffer.from(sanitized) };
   } catch (error) {
     // Handled here, because an error loses its `code` when it is passed to the main thread.
     if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;

@@ -1,14 +1,17 @@
 import { Body, HttpCode, Post } from '@nestjs/common';
 import { IsOptional, IsString } from 'class-validator';
 import type { BoardPanel, RequestOf } from '../../../browser/player-api.js';
+import { Clock } from '../../../platform/clock.js';
 import { toStorable } from '../../../platform/text.js';
 import { publicNameOf } from '../../accounts/display-name.js';
 import type { Play } from '../../plays/access/play.js';
 import { CurrentPlay, PlayerApi } from '../../plays/player-api.js';
 import { definitionOf } from '../leaderboard.entity.js';
 import { LeaderboardErrors } from '../leaderboards.errors.js';
+import { hasBrowserScores } from '../scores/periods.js';
 import { scoreOf } from '../scores/place.js';
 import { ScoresService } from '../scores/scores.service.js';
+import { previewedIn } from '../scores/verified-scores.service.js';
 import { PanelReadModel } from './panel.read-model.js';
 
 class PanelBody implements RequestOf<'boards/panel'> {
@@ -21,6 +24,7 @@ class PanelBody implements RequestOf<'boards/panel'> {
 @PlayerApi('boards')
 export class PanelController {
   constructor(
+    private readonly clock: Clock,
     private readonly readModel: PanelReadModel,
     private readonly scores: ScoresService,
   ) {}
@@ -32,10 +36,14 @@ export class PanelController {
     const wanted = boardId ? toStorable(boardId) : null;
     const {
       boards: stored,
+      named,
       rows,
       total,
-    } = await this.readModel.read(play.game.id, wanted, accountId);
-    const boards = stored.map(definitionOf);
+    } = await this.readModel.read(play.game.id, wanted, accountId, previewedIn(play));
+    const boards = stored.map((one) => {
+      const isVerified = named.includes(one.boardId) && !hasBrowserScores(one, this.clock.now());
+      return { ...definitionOf(one), ...(isVerified && { isVerified }) };
+    });
     const board = stored.find((one) => !boardId || one.boardId === boardId);
     if (!board) {
       if (!boardId) return { boards, rows: [], total: 0 };

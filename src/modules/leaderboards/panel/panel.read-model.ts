@@ -9,6 +9,8 @@ import type { Order } from '../scores/ranking-queries.js';
 
 export interface PanelFacts {
   boards: Leaderboard[];
+  /** The ids of those that the rules name. */
+  named: string[];
   rows: {
     rank: number;
     sortKey: number;
@@ -45,6 +47,7 @@ const panelSql = (boardColumns: string) => `
   )
   SELECT
     (SELECT coalesce(json_agg(boards ORDER BY position), '[]') FROM boards) AS boards,
+    boards_of_rules($1, $5) AS named,
     (SELECT coalesce(json_agg(json_build_object('rank', rank, 'sortKey', sort_key, 'accountId', account_id,
        'displayName', display_name, 'suspendedAt', suspended_at) ORDER BY rank), '[]')
      FROM (SELECT * FROM top UNION ALL SELECT * FROM own) AS entry,
@@ -67,8 +70,9 @@ export class PanelReadModel {
     gameId: string,
     boardId: string | null,
     accountId: string | null,
+    previewed: string | null,
   ): Promise<PanelFacts> {
-    const parameters = [gameId, boardId, accountId, periodKeysAt(this.clock.now())];
+    const parameters = [gameId, boardId, accountId, periodKeysAt(this.clock.now()), previewed];
     return (await this.database.query<PanelFacts>(this.sql, parameters))[0] as PanelFacts;
   }
 }

@@ -20,3 +20,10 @@ export function daysOf({ period }: Leaderboard, periodKey: string) {
   const from = firstDayOf(periodKey);
   return { from, to: period === 'weekly' ? utcDay(new Date(Date.parse(from) + 6 * DAY)) : from };
 }
+
+/** Whether the board's current period may hold a score that no rules have checked. */
+export function hasBrowserScores({ browserScoreOn, period }: Leaderboard, now: Date): boolean {
+  return (
+    !!browserScoreOn && periodKeysAt(new Date(browserScoreOn))[period] === periodKeysAt(now)[period]
+  );
+}

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { ResponseOf, Standings } from '../../../browser/player-api.js';
 import type { AccountActor } from '../../../platform/actor.js';
-import { Clock, DAY } from '../../../platform/clock.js';
+import { Clock, DAY, utcDay } from '../../../platform/clock.js';
 import { Database } from '../../../platform/database/database.js';
 import { readPage } from '../../../platform/paging.js';
 import { isStorable } from '../../../platform/text.js';
@@ -21,6 +21,7 @@ import { HELD_FOR, HeldScoresService } from './held-scores.service.js';
 import { daysOf, firstDayOf, periodKeyOn } from './periods.js';
 import { periodKeysAt, scoreOf } from './place.js';
 import type { RankedPeriod } from './place.js';
+import { previewedIn, VerifiedScoresService } from './verified-scores.service.js';
 
 interface KeptBest {
   best: number;
@@ -45,6 +46,7 @@ export class ScoresService {
     private readonly boards: BoardsService,
     private readonly entries: EntriesService,
     private readonly held: HeldScoresService,
+    private readonly verified: VerifiedScoresService,
   ) {}
 
   /** A score that comes late says when it was made, and counts in the period of that time. */
@@ -60,6 +62,8 @@ export class ScoresService {
       throw LeaderboardErrors.scoreTooOld({ days: MAX_DAYS_LATE });
     }
     const kept = isStorable(boardId) && (await this.keepBest(play, boardId, score, new Date(time)));
+    if (!kept && (await this.verified.namedFor(play)).includes(boardId))
+      throw LeaderboardErrors.verifiedBoard({ boardId });
     if (!kept) return this.boards.refuseUnknown(play.game.id, boardId);
     const periodEnded = !Object.values(periodKeysAt(new Date(now))).includes(kept.periodKey);
     return {
@@ -87,10 +91,12 @@ export class ScoresService {
     const { account, game } = play;
     return this.database.transaction(async () => {
       const boards = await (account ? this.boards.lockAll(game.id) : this.boards.inOrder(game.id));
+      const closed = await this.verified.namedFor(play);
       let adopted = 0;
       for (const place of await this.held.release(guest)) {
         const board = boards.find(({ id }) => id === place.leaderboardId);
-        if (!board) continue;
+        if (!board || closed.includes(board.boardId)) continue;
+        if (account) await this.boards.noteBrowserScore(board, utcDay(this.clock.now()));
         if (account) await this.entries.improve(place, account.id, board);
         else await this.held.improve(place, play.id, board);
         adopted++;
@@ -133,12 +139,12 @@ export class ScoresService {
     });
   }
 
-  /** Undefined if the Game has no such board. */
+  /** Undefined if the Game has no such board, or its rules name it. */
   private async keepBest(play: Play, boardId: string, score: number, madeAt: Date) {
     const [accountId, holder] = play.preview ? [null, play.player.id] : [play.account?.id, play.id];
     const [kept] = await this.database.query<KeptBest>(
       `SELECT best, is_new_best AS "isNewBest", rank, in_period AS "periodKey"
-       FROM submit_score($1, $2, $3, $4, $5, $6, $7)`,
+       FROM submit_browser_score($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
       [
         play.game.id,
         boardId,
@@ -147,6 +153,8 @@ export class ScoresService {
         accountId,
         holder,
         this.clock.fromNow(HELD_FOR),
+        previewedIn(play),
+        utcDay(this.clock.now()),
       ],
     );
     return kept;

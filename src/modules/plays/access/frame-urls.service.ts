@@ -24,7 +24,7 @@ export interface Viewer {
   until?: number;
 }
 
-/** Lets one player load one version: in a preview, or of a Game that guests cannot play. */
+/** Lets one player load one version: in a preview, for a match, or of a Game that guests cannot play. */
 interface Pass extends Viewer {
   gameId: string;
   versionId?: string;
@@ -77,7 +77,7 @@ export class FrameUrlsService {
   }
 
   /**
-   * `?miradock-pass=…`, or nothing if the Game is open to guests. The runtime takes it out of the
+   * `?miradock-pass=…`, or nothing if the version is open to guests. The runtime takes it out of the
    * URL before the Game runs. It lasts until the end of the next hour, so that within one hour the
    * URL stays the same and the browser's cache serves it.
    */
@@ -86,10 +86,12 @@ export class FrameUrlsService {
     access,
     versionId,
     player,
-  }: Pick<Play, 'game' | 'access' | 'versionId' | 'player'>): string {
-    if (access.allowsGuests('play')) return '';
+    isPinned,
+  }: Pick<Play, 'game' | 'access' | 'versionId' | 'player' | 'isPinned'>): string {
+    const isOpen = access.allowsGuests('play');
+    if (isOpen && !isPinned) return '';
     const expiresAt = new Date((Math.floor(this.clock.now().getTime() / HOUR) + 2) * HOUR);
-    const pass = { gameId: game.id, versionId, playerId: player.id };
+    const pass = { gameId: game.id, versionId, playerId: isOpen ? undefined : player.id };
     return `?${PASS_PARAMETER}=${this.signer.sign(PASS, pass, expiresAt)}`;
   }
 

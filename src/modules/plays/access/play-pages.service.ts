@@ -29,6 +29,8 @@ export interface PageRequest {
   /** `staged`, `review` or a version's id. */
   version?: string;
   testToken?: string;
+  /** The version of the match in the page's link. */
+  matchVersionId?: string;
 }
 
 /** All that a play page needs. In a staged preview, `game` has the staged metadata laid over it. */
@@ -92,6 +94,7 @@ export class PlayPagesService {
     account,
     sessionHash,
     version,
+    matchVersionId,
   }: PageRequest): Promise<PlayPageData | { forSale: GameAccess }> {
     const access = await this.playAccess.forPage(personOrGuest(account), slug, sessionHash);
     if (!access) throw PolicyErrors.noSuchGame();
@@ -105,15 +108,24 @@ export class PlayPagesService {
       throw PlayErrors.nothingStagedToPlay();
     }
     const { live, surroundings } = await this.pageFacts.read(game.id, account?.id);
+    const isBehind = !preview && matchVersionId && matchVersionId !== live.id;
+    const pinned = isBehind ? await this.versions.find(game.id, matchVersionId) : null;
     const shown =
       version && preview === 'version'
         ? await this.versions.find(game.id, version)
-        : (change?.version ?? live);
+        : (change?.version ?? pinned ?? live);
     if (!shown) throw PolicyErrors.noSuchGame();
     const player = this.playerIds.playerOf(game.id, account);
     const expiresAt = this.clock.fromNow(PLAY_LIFE);
     return this.open(
-      { game: { ...game, ...change?.metadata }, access, preview, player, account },
+      {
+        game: { ...game, ...change?.metadata },
+        access,
+        preview,
+        player,
+        account,
+        ...(pinned && { isPinned: true }),
+      },
       shown,
       surroundings,
       expiresAt,

@@ -7,7 +7,7 @@ import type { Play } from './play.js';
 
 export interface Ticket extends Pick<
   Play,
-  'id' | 'versionId' | 'preview' | 'player' | 'credentialId'
+  'id' | 'versionId' | 'isPinned' | 'preview' | 'player' | 'credentialId'
 > {
   gameId: string;
   accountId?: string;

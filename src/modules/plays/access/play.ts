@@ -37,6 +37,8 @@ export interface Play {
   /** What the player may do to the Game. */
   access: GameAccess;
   versionId: string;
+  /** Set for a real play that stays on an older version, for the sake of a match. */
+  isPinned?: true;
   preview: Preview | null;
   player: Player;
   /** Null for a guest, and for a tester. */

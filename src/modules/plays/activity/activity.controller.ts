@@ -59,7 +59,7 @@ export class ActivityController {
   @HttpCode(200)
   async version(@CurrentPlay() play: Play): Promise<ResponseOf<'version'>> {
     if (play.preview) return { versionId: play.versionId };
-    const { id: versionId } = await this.versions.live(play.game.id);
+    const versionId = play.isPinned ? play.versionId : (await this.versions.live(play.game.id)).id;
     return { versionId, passQuery: this.frameUrls.passQuery({ ...play, versionId }) || undefined };
   }
 

@@ -1,5 +1,5 @@
 import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
-import type { Device, ObservedPlay } from '../../../browser/observed-play.js';
+import type { Device, ObservedPlay, PlayError } from '../../../browser/observed-play.js';
 import { Game } from '../../games/game.entity.js';
 
 /** The day, version and device of a player's first play, and how many days ago that was. */
@@ -53,6 +53,10 @@ export class PlayRecord {
 
   @Column('integer', { default: 0 })
   observedSequence!: number;
+
+  /** Faults in the Game's rules, which the page must not see. They are cleared in the same way. */
+  @Column('jsonb', { nullable: true })
+  serverErrors!: PlayError[] | null;
 
   /** The counter's own note of what it has counted, so that nothing counts twice. */
   @Column('jsonb', { nullable: true })

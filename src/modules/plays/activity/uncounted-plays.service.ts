@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import type { Device } from '../../../browser/observed-play.js';
+import type { Device, PlayError } from '../../../browser/observed-play.js';
 import { Database } from '../../../platform/database/database.js';
 import { assertInTransaction } from '../../../platform/database/transaction.js';
+import { MAX_ERRORS_PER_PLAY } from './observed-play.js';
 import { PlayRecord } from './play-record.entity.js';
 
 /** A play that has begun or changed since it was last counted. `Note` is the counter's own. */
 export type UncountedPlay<Note> = Pick<
   PlayRecord,
-  'id' | 'versionId' | 'startedAt' | 'seconds' | 'cohort' | 'observed'
+  'id' | 'versionId' | 'startedAt' | 'seconds' | 'cohort' | 'observed' | 'serverErrors'
 > & { device: Device; browser: string; counted: Note | null };
 
 /** Hands plays to whoever adds them up. A heartbeat only marks its play, and so stays one statement. */
@@ -34,9 +35,19 @@ export class UncountedPlaysService {
     );
   }
 
+  /** A play that has no record, or no device, counts nowhere. */
+  async addError(playId: string, error: PlayError): Promise<void> {
+    await this.database.query(
+      `UPDATE plays SET server_errors = coalesce(server_errors, '[]') || $2::jsonb, is_counted = false
+       WHERE id = $1 AND device IS NOT NULL AND NOT coalesce(server_errors, '[]') @> $2
+         AND jsonb_array_length(coalesce(server_errors, '[]')) < $3`,
+      [playId, JSON.stringify([error]), MAX_ERRORS_PER_PLAY],
+    );
+  }
+
   async markCounted(notes: { id: string; note: object }[]): Promise<void> {
     await this.database.query(
-      `UPDATE plays SET is_counted = true, observed = NULL, counted = note
+      `UPDATE plays SET is_counted = true, observed = NULL, server_errors = NULL, counted = note
        FROM jsonb_to_recordset($1) AS notes (id uuid, note jsonb) WHERE plays.id = notes.id`,
       [JSON.stringify(notes)],
     );

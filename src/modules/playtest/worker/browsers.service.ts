@@ -3,6 +3,8 @@ import type { OnApplicationShutdown } from '@nestjs/common';
 import { MINUTE, SECOND } from '../../../platform/clock.js';
 import { Settings } from '../../../platform/config/settings.js';
 
+import { rulesIn } from '../../rules/rules-block.js';
+import { ruleLimitsOf } from '../../rules/rules-threads.js';
 import type { PlaytestOutcome } from '../playtest-report.js';
 import { roomLimitsOf } from '../playtest-setup.js';
 import { longestScriptMs, plansOf } from '../playtest-task.js';
@@ -57,6 +59,8 @@ export class BrowsersService implements OnApplicationShutdown {
         gameUrl,
         hasFiles: files.length > 0,
         roomLimits: task.setup.roomLimits ?? roomLimitsOf(this.settings),
+        ruleLimits: ruleLimitsOf(this.settings),
+        rulesSource: task.rules ? rulesIn(source.html, task.rules) : undefined,
         maxFilesMs,
         deadline: Date.now() + SCRIPT_SHARE * seconds * SECOND,
       },

@@ -83,7 +83,14 @@ export class CoversService {
     if (!(await this.database.insertIfAbsent(CoverAttempt, { versionId }))) return;
     // The shop may be closed, and a price on a cover would outlive the next change of it.
     const setup = { ...(await this.setups.of(access.game)), offers: [] };
-    const task = { viewport: IMAGE_SIZES.large, script: SCRIPT, setup, pagePath, files };
+    const task = {
+      viewport: IMAGE_SIZES.large,
+      script: SCRIPT,
+      setup,
+      pagePath,
+      files,
+      rules: version.rules,
+    };
     const outcome = await this.playtests
       .runInBackground(access.game.ownerId, task, html)
       .catch((error: unknown) => ({ failure: (error as Error).message }));

@@ -12,11 +12,11 @@ import { warningsOf } from './warnings.js';
 
 /**
  * SDK errors that a correct Game also gets and handles, so they are not reported as problems. A
- * guest causes `cancelled`, and a `disconnect` step `unavailable`.
+ * guest causes `cancelled`, and a `disconnect` step `unavailable`. A fault in the rules is a problem of its own.
  */
 const isExpected = ({ method, error = '' }: Observations['sdkCalls'][number]) =>
-  /^(none_left|cancelled|unavailable)/.test(error) ||
-  (method === 'rooms.join' && error.startsWith('not_found'));
+  /^(none_left|cancelled|unavailable|move_refused|rules_failed)/.test(error) ||
+  (method.endsWith('.join') && error.startsWith('not_found'));
 
 function problemOf(ending: Ending, settings: Settings): Problem[] {
   switch (ending.cause) {
@@ -61,13 +61,15 @@ function problemOfFile({ path, status, ...spot }: RefusedFile): Problem {
   return { code: 'blocked_request', message, ...spot };
 }
 
-function problemsIn({ refusedFiles, errors, blockedRequests, sdkCalls }: Observations): Problem[] {
+function problemsIn(seen: Observations): Problem[] {
+  const { refusedFiles, ruleFaults, errors, blockedRequests, sdkCalls } = seen;
   const failed = sdkCalls
     .filter((call) => call.error && !isExpected(call))
     .map(({ method, args, error }) => `${method}(${args}) failed with ${error}`);
   return [
     // These come before the errors, which they often cause.
     ...refusedFiles.map(problemOfFile),
+    ...ruleFaults.map((fault): Problem => ({ code: 'rules_error', ...fault })),
     ...errors.map(({ count, ...error }): Problem => ({ code: 'uncaught_error', ...error })),
     ...blockedRequests.map(({ url, count, ...spot }): Problem => ({
       code: 'blocked_request',

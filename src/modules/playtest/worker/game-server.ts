@@ -9,6 +9,7 @@ import { withRelativeUrls } from '../../game-sdk/document/link-files.js';
 import { FileIndex } from '../../game-sdk/files/file-index.js';
 import { isPage, isScript, isStylesheet } from '../../game-sdk/files/file-types.js';
 import type { FileEntry } from '../../game-sdk/files/game-build.js';
+import { withoutRules } from '../../rules/rules-block.js';
 import type { PlaytestTask } from '../playtest-task.js';
 import { FILES_ROOT, GAME_FOLDER, ORIGIN, OWN_ORIGIN } from './driver/addresses.js';
 import type { GameRequest, GameResponse } from './driver/messages.js';
@@ -43,7 +44,10 @@ export class GameServer {
     };
   }
 
-  serving({ pagePath = '', files = [] }: PlaytestTask, { html, readFile }: GameSource): Serve {
+  serving(
+    { pagePath = '', files = [], rules }: PlaytestTask,
+    { html, readFile }: GameSource,
+  ): Serve {
     const index = new FileIndex(files);
     const hasFiles = files.length > 0;
     const page = (bytes: Buffer, path: string) => ({
@@ -61,7 +65,7 @@ export class GameServer {
         return file ? this.fileAnswer(file, index, readFile) : this.answer(404, '');
       return file && isPage(file.path) && file.size <= MAX_FILE_BYTES
         ? page(await readFile(file.hash), file.path)
-        : page(html, pagePath);
+        : page(withoutRules(html, rules), pagePath);
     };
   }
 

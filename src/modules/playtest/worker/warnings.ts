@@ -11,9 +11,10 @@ function loneliness({ room }: Observations, { others, setup }: PlaytestTask): st
   if (room === 'accompanied') return undefined;
   if (others?.length)
     return room || setup.minPlayers > 1
-      ? 'This player was never in the room with another. Have each script enter it.'
+      ? 'This player was never in a room or a full match with another. Have each script enter it.'
       : undefined;
-  if (room) return 'The Game uses rooms, and was played alone. To test a match, give players.';
+  if (room)
+    return 'The Game waits for others, and was played alone. To test it together, give players.';
   return setup.minPlayers > 1
     ? `The Game is for ${setup.minPlayers} or more, and was played alone. If they meet in a room, give players.`
     : undefined;

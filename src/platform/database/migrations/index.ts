@@ -31,6 +31,7 @@ import { WrongPasswords1798500021000 } from './1798500021000-wrong-passwords.js'
 import { Screenshots1798600001000 } from './1798600001000-screenshots.js';
 import { Insights1798600002000 } from './1798600002000-insights.js';
 import { PublicNotes1798600003000 } from './1798600003000-public-notes.js';
+import { Matches1798600004000 } from './1798600004000-matches.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -67,4 +68,5 @@ export const MIGRATIONS = [
   Screenshots1798600001000,
   Insights1798600002000,
   PublicNotes1798600003000,
+  Matches1798600004000,
 ];

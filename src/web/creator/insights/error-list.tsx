@@ -17,6 +17,7 @@ const STARTS = {
   missing_file: 'Missing file: ',
   blocked_request: 'Blocked request: ',
   sdk_call_failed: '',
+  rules_error: 'In the rules: ',
 };
 
 export function ErrorList({ errors, leftOut }: Insights) {

@@ -109,13 +109,13 @@ export class FrameController {
     const { gameId } = request;
     const { version, viewer } = await this.frameUrls.open(gameId, path, this.passOf(request));
     request.assertHostSuits(viewer);
-    if (version.fileSet === null) return this.pages.send(request, version.pageHash);
+    if (version.fileSet === null) return this.pages.send(request, version);
     const index = await this.served.indexOf(gameId, version.fileSet);
     const other = path ? fileOrFolderPage(index, path) : undefined;
     const page =
-      other && isPage(other.path) ? other : { hash: version.pageHash, path: version.pagePath };
+      other && isPage(other.path) ? { pageHash: other.hash, pagePath: other.path } : version;
     const root = this.fileUrls.rootOf(gameId, version.fileSet, viewer);
-    return this.pages.send(request, page.hash, { root, pagePath: page.path, index });
+    return this.pages.send(request, page, { root, pagePath: page.pagePath, index });
   }
 
   private async sendFile(request: FrameRequest, token: string, path: string): Promise<void> {
@@ -134,7 +134,11 @@ export class FrameController {
     if (!file) throw PageErrors.unknownFile({ path });
     if (isPage(file.path) && request.isNavigation) {
       const root = `${framePath(gameId)}~${token}/`;
-      return this.pages.send(request, file.hash, { root, pagePath: file.path, index });
+      return this.pages.send(
+        request,
+        { pageHash: file.hash },
+        { root, pagePath: file.path, index },
+      );
     }
     if (await this.relinked.trySend(request, { file, fileSet: grant.fileSet, index }, caching))
       return;

@@ -2,12 +2,16 @@ import { Injectable } from '@nestjs/common';
 import { renderToString } from 'preact-render-to-string';
 import { GameDocuments } from '../../../modules/game-sdk/document/game-documents.js';
 import type { FileLinks } from '../../../modules/game-sdk/document/link-files.js';
+import { withoutRules } from '../../../modules/rules/rules-block.js';
+import type { Version } from '../../../modules/versions/version.entity.js';
 import { BlobCache } from '../../../platform/blobs/blob-cache.js';
 import { BlobStore } from '../../../platform/blobs/blob-store.js';
 import type { AppError } from '../../../platform/errors.js';
 import { httpStatusOf } from '../../../platform/http/http-status.js';
 import { DerivedSender } from './derived-sender.js';
 import type { FrameRequest } from './frame-request.js';
+
+type Page = Pick<Version, 'pageHash'> & Partial<Pick<Version, 'rules'>>;
 
 /** Sends the documents that run in a Game's frame. */
 @Injectable()
@@ -19,13 +23,13 @@ export class PageSender {
     private readonly derived: DerivedSender,
   ) {}
 
-  send(request: FrameRequest, pageHash: string, links?: FileLinks): Promise<void> {
+  send(request: FrameRequest, { pageHash, rules }: Page, links?: FileLinks): Promise<void> {
     return this.derived.send(request, {
-      tag: this.documents.tagOf(pageHash, links),
+      tag: this.documents.tagOf(rules ? `${pageHash} without rules` : pageHash, links),
       headers: this.documents.headers(request.place, links !== undefined),
       make: async () => {
         const html = await this.cache.derived(pageHash, () => this.blobs.read(pageHash));
-        return this.documents.render(html, links);
+        return this.documents.render(withoutRules(html, rules), links);
       },
     });
   }

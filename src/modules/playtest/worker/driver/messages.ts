@@ -1,4 +1,5 @@
 import type { Area, RoomLimits } from '../../../../browser/playtest-protocol.js';
+import type { Fault, RuleLimits } from '../../../rules/rules-protocol.js';
 import type { PlayerReport, Problem } from '../../playtest-report.js';
 import type { PlaytestTask } from '../../playtest-task.js';
 
@@ -16,6 +17,9 @@ export interface DriverTask extends Omit<PlaytestTask, 'files'> {
   gameUrl: string;
   hasFiles: boolean;
   roomLimits: RoomLimits;
+  ruleLimits: RuleLimits;
+  /** The text of the Game's rules, which the browser does not get. */
+  rulesSource?: string;
   /** How long the script may wait for the Game to load its files. */
   maxFilesMs: number;
   /** When the script must stop, to leave time for its last screenshots. In milliseconds since 1970. */
@@ -62,6 +66,7 @@ export interface Observations extends Pick<
   refusedFiles: RefusedFile[];
   refusedFeatures: ({ message: string } & Spot)[];
   cutOff: string[];
+  ruleFaults: Fault[];
   longFrames: { count: number; longestMs: number };
   /** What ended the script early. */
   failure?: Problem;
@@ -103,5 +108,6 @@ export const noObservations = (): Observations => ({
   refusedFiles: [],
   refusedFeatures: [],
   cutOff: [],
+  ruleFaults: [],
   longFrames: { count: 0, longestMs: 0 },
 });

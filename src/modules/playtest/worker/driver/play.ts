@@ -1,6 +1,8 @@
+import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
 import type { Browser } from 'playwright-core';
+import { RulesThreads } from '../../../rules/rules-threads.js';
 import { plansOf } from '../../playtest-task.js';
 import { detectFreeze } from './detect-freeze.js';
 import type { DriverMessage, DriverTask, Ending } from './messages.js';
@@ -10,6 +12,7 @@ import type { Surroundings } from './tab.js';
 import { Tester } from './tester.js';
 import type { World } from './tester.js';
 import { ScratchBoards } from './world/scratch-boards.js';
+import { ScratchMatches } from './world/scratch-matches.js';
 import { ScratchRoom } from './world/scratch-room.js';
 import { testPlayer } from './world/test-player.js';
 
@@ -17,11 +20,24 @@ const REPORT_MS = 200;
 
 type Send = (message: DriverMessage) => void;
 
+function matchesOf({ rules, rulesSource, setup, seed }: DriverTask, { run, limits }: RulesThreads) {
+  return new ScratchMatches({
+    table:
+      rules && rulesSource
+        ? { run, rules: { ...rules, key: 'playtest', source: rulesSource }, maxMoves: limits.moves }
+        : undefined,
+    // HTML with no Game may have matches of any size.
+    game: setup.boards ? setup : { minPlayers: 1, maxPlayers: setup.maxPlayers },
+    seed: seed ?? randomInt(1_000_000),
+  });
+}
+
 async function seatTesters(
   browser: Browser,
   task: DriverTask,
   surroundings: Surroundings,
   sendToWorker: Send,
+  threads: RulesThreads,
 ): Promise<Tester[]> {
   const { setup, gameUrl, roomLimits } = task;
   const plans = plansOf(task);
@@ -29,6 +45,7 @@ async function seatTesters(
   const world: World = {
     task,
     room: new ScratchRoom(setup, roomLimits, plans.length > 1, now),
+    matches: matchesOf(task, threads),
     boards: new ScratchBoards(),
     turns: new Mutex(),
     show: (picture) => {
@@ -54,7 +71,8 @@ export async function play(
   surroundings: Surroundings,
   sendToWorker: Send,
 ): Promise<void> {
-  const testers = await seatTesters(browser, task, surroundings, sendToWorker);
+  const threads = new RulesThreads(task.ruleLimits, 1);
+  const testers = await seatTesters(browser, task, surroundings, sendToWorker, threads);
   const report = () => {
     sendToWorker({ type: 'observed', players: testers.map(({ observations }) => observations) });
   };
@@ -82,6 +100,6 @@ export async function play(
   } finally {
     over.abort();
     clearInterval(reporting);
-    await Promise.all(testers.map(({ tab }) => tab.context.close()));
+    await Promise.all([threads.close(), ...testers.map(({ tab }) => tab.context.close())]);
   }
 }

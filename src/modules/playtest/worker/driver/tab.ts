@@ -19,7 +19,7 @@ import { interceptRequests } from './intercept-requests.js';
 import type { DriverTask, GameRequest, GameResponse } from './messages.js';
 import { Observer } from './observer.js';
 import * as answers from './probe-answers.js';
-import { Refusal } from './world/refusal.js';
+import { refusalOf } from './world/refusal.js';
 
 const probe = readFileSync(packageFile('dist/browser/playtest-probe.js'), 'utf8');
 
@@ -187,16 +187,18 @@ export class Tab {
         this.gameContextId = undefined;
         this.changes.emit('start');
       }
-      void this.callPage('reply', message.id, this.replyTo(message));
+      void this.replyTo(message).then((reply) => this.callPage('reply', message.id, reply));
     }
   }
 
-  private replyTo({ method, args }: Extract<PageMessage, { type: 'ask' }>): WorldReply {
+  private async replyTo({
+    method,
+    args,
+  }: Extract<PageMessage, { type: 'ask' }>): Promise<WorldReply> {
     try {
-      return { value: (this.world?.[method] as (...args: unknown[]) => unknown)(...args) };
+      return { value: await (this.world?.[method] as (...args: unknown[]) => unknown)(...args) };
     } catch (error) {
-      if (error instanceof Refusal) return { refusal: error.reason };
-      throw error;
+      return { refusal: refusalOf(error) };
     }
   }
 

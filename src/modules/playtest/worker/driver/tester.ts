@@ -1,12 +1,17 @@
 import type { Mutex } from 'async-mutex';
+import type { MatchSnapshot } from '../../../../browser/match-protocol.js';
 import type { RoomEvent } from '../../../../browser/room-protocol.js';
 import type { Conditions, TestPlayer, WorldCalls } from '../../../../browser/playtest-protocol.js';
+import { LeaderboardErrors } from '../../../leaderboards/leaderboards.errors.js';
+import type { Step } from '../../../matches/match-state.js';
+import { lostScore } from '../../../matches/matches.errors.js';
 import type { PlayerPlan } from '../../playtest-task.js';
 import { Input } from './input.js';
 import type { DriverTask, Observations, Picture } from './messages.js';
 import type { Tab } from './tab.js';
 import { Timeline } from './timeline.js';
 import type { ScratchBoards } from './world/scratch-boards.js';
+import type { MatchVisitor, ScratchMatches } from './world/scratch-matches.js';
 import type { RoomVisitor, ScratchRoom } from './world/scratch-room.js';
 
 /** Time for the Game to show what has just happened. */
@@ -15,21 +20,24 @@ export const SETTLE_MS = 250;
 const DATABASE_COPY_MS = 600;
 const MAX_SAVES_LENGTH = 32_000;
 const MAX_CUT_OFF = 5;
+const MAX_RULE_FAULTS = 10;
 
 /** What the players of one playtest share. */
 export interface World {
   task: DriverTask;
   room: ScratchRoom;
+  matches: ScratchMatches;
   boards: ScratchBoards;
   turns: Mutex;
   show: (picture: Picture) => void;
 }
 
 /** One player of a playtest, and what they can do besides pressing keys. */
-export class Tester implements RoomVisitor {
+export class Tester implements RoomVisitor, MatchVisitor {
   readonly timeline: Timeline;
   readonly input: Input;
   private loads = 0;
+  private isOffline = false;
   /** The date at the playtest's start, if it is not the real one. */
   private date: number | undefined;
 
@@ -40,20 +48,50 @@ export class Tester implements RoomVisitor {
     readonly tab: Tab,
     private readonly world: World,
   ) {
-    const { task, turns, room } = world;
+    const { task, turns, room, matches } = world;
     this.date = task.date;
-    this.timeline = new Timeline(tab, task, turns, room.freeAbandonedSeats.bind(room));
+    this.timeline = new Timeline(tab, task, turns, async () => {
+      room.freeAbandonedSeats();
+      await matches.catchUp(this);
+    });
     this.input = new Input(tab, this.timeline, plan.viewport, task.isFast);
   }
 
   get observations(): Observations {
-    const { callers, accompanied } = this.world.room;
-    const room = accompanied.has(this) ? 'accompanied' : callers.has(this) ? 'alone' : undefined;
+    const places = [this.world.room, this.world.matches];
+    const hasAsked = places.some(({ callers }) => callers.has(this));
+    const hasMet = places.some(({ accompanied }) => accompanied.has(this));
+    const room = hasMet ? 'accompanied' : hasAsked ? 'alone' : undefined;
     return { ...this.tab.observer.observations, room };
   }
 
   deliver(event: RoomEvent): void {
-    this.timeline.deliver(event);
+    this.timeline.deliver({ type: 'room', event });
+  }
+
+  get currentDate(): number {
+    return this.date === undefined ? Date.now() : Math.round(this.date + this.timeline.now);
+  }
+
+  showMatch(match: MatchSnapshot): void {
+    if (!this.isOffline) this.timeline.deliver({ type: 'match', match });
+  }
+
+  hearRules({ logs = [], fault }: Pick<Step, 'logs' | 'fault'>): void {
+    const { observer } = this.tab;
+    const { ruleFaults } = observer.seen;
+    for (const text of logs) observer.log('rules', text);
+    const isNew = fault && !ruleFaults.some(({ message }) => message === fault.message);
+    if (isNew && ruleFaults.length < MAX_RULE_FAULTS) ruleFaults.push(fault);
+  }
+
+  score(boardId: string, score: number): void {
+    const { boards } = this.world.task.setup;
+    const board = boards
+      ? boards.find((one) => one.boardId === boardId)
+      : ({ sort: 'desc' } as const);
+    if (board) this.world.boards.submit(this.player, boardId, score, board.sort);
+    else this.hearRules({ fault: lostScore(boardId) });
   }
 
   /** Resolves once the SDK calls that the Game made as it loaded have been answered. */
@@ -87,8 +125,10 @@ export class Tester implements RoomVisitor {
   async setOffline(isOffline: boolean): Promise<void> {
     await this.tab.run(0, 0, null);
     await this.tab.callPage('setOffline', isOffline);
+    this.isOffline = isOffline;
     if (isOffline) this.world.room.disconnect(this, 'offline');
     else this.world.room.reconnect(this);
+    await this.world.matches.catchUp(this, !isOffline);
   }
 
   async screenshot(label: string | null): Promise<void> {
@@ -121,15 +161,24 @@ export class Tester implements RoomVisitor {
   }
 
   private worldCalls(): WorldCalls {
-    const { room, boards } = this.world;
+    const { room, matches, boards, task } = this.world;
     return {
       start: () => this.start(),
-      submit: boards.submit.bind(boards, this.player),
+      submit: (boardId, score, sort) => {
+        if (task.rules?.boards.includes(boardId))
+          throw LeaderboardErrors.verifiedBoard({ boardId });
+        return boards.submit(this.player, boardId, score, sort);
+      },
       standings: boards.standings.bind(boards, this.player),
       enterRoom: room.enter.bind(room, this),
       send: room.send.bind(room, this),
       setState: room.setState.bind(room, this),
       leaveRoom: room.leave.bind(room, this, undefined),
+      enterMatch: matches.enter.bind(matches, this),
+      openMatch: matches.open.bind(matches, this),
+      move: matches.move.bind(matches, this),
+      resign: matches.resign.bind(matches, this),
+      ownMatches: matches.mine.bind(matches, this),
     };
   }
 
@@ -141,7 +190,7 @@ export class Tester implements RoomVisitor {
     const offset = 1_000_003 * this.index + 7919 * this.loads++;
     return {
       isFast,
-      date: this.date === undefined ? undefined : Math.round(this.date + this.timeline.now),
+      date: this.date === undefined ? undefined : this.currentDate,
       seed: seed === undefined ? undefined : seed + offset,
     };
   }

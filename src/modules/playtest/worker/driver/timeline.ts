@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Mutex } from 'async-mutex';
-import type { RoomEvent } from '../../../../browser/room-protocol.js';
-import type { Job, JobResult } from '../../../../browser/playtest-protocol.js';
+import type { Job, JobResult, WorldEvent } from '../../../../browser/playtest-protocol.js';
 import type { DriverTask } from './messages.js';
 import type { Tab } from './tab.js';
 
@@ -29,13 +28,13 @@ export class Timeline {
   private fastMs = 0;
   private turnEnd = 0;
   private endTurn: (() => void) | undefined;
-  private readonly held: RoomEvent[] = [];
+  private readonly held: WorldEvent[] = [];
 
   constructor(
     private readonly tab: Tab,
     private readonly task: DriverTask,
     private readonly turns: Mutex,
-    private readonly onTimePassed: () => void,
+    private readonly onTimePassed: () => Promise<void>,
   ) {
     this.turnMs = task.others?.length ? SHARED_TURN_MS : LONE_TURN_MS;
   }
@@ -55,7 +54,7 @@ export class Timeline {
     }
   }
 
-  deliver(event: RoomEvent): void {
+  deliver(event: WorldEvent): void {
     if (this.task.isFast && !this.endTurn) this.held.push(event);
     else void this.tab.callPage('deliver', [event]);
   }
@@ -71,7 +70,7 @@ export class Timeline {
       return;
     }
     await sleep(Math.min(ms, this.realMsLeft()));
-    this.onTimePassed();
+    await this.onTimePassed();
     this.realMsLeft();
   }
 
@@ -85,7 +84,7 @@ export class Timeline {
       const untilMs = this.task.isFast ? Math.min(end, this.turnEnd, sliceEnd) : end;
       const progress = await this.tab.run(untilMs - this.now, this.realMsLeft(), job);
       this.fastMs += progress?.elapsedMs ?? untilMs - this.now;
-      this.onTimePassed();
+      await this.onTimePassed();
       const hasLeft = !progress || progress.isLeaving;
       if (hasLeft) await this.tab.untilBack();
       result = progress?.result ?? result;

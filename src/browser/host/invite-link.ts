@@ -1,38 +1,44 @@
-import { focusGame } from '../focus.js';
-import { page } from '../page.js';
-import { showBriefly } from '../show-briefly.js';
+import { focusGame } from './focus.js';
+import { page } from './page.js';
+import { showBriefly } from './show-briefly.js';
 
 const NOTE_MS = 10_000;
 
 export const isSignInLink = (link: HTMLAnchorElement) => link.pathname === '/login';
 
-/**
- * Keeps the room code in the page's URL. That URL is the invite link, and a reload can rejoin from
- * it.
- */
+/** Keeps a room's or a match's code in the page's URL. That URL is the invite link, and a reload can rejoin from it. */
 export class InviteLink {
-  constructor(private readonly title: string) {
-    page.inviteButton.addEventListener('click', () => void this.share());
+  private isShown = false;
+
+  constructor(
+    private readonly title: string,
+    private readonly kind: 'room' | 'match',
+  ) {
+    page.inviteButton.addEventListener('click', () => {
+      if (this.isShown) void this.share();
+    });
   }
 
   get code(): string | null {
-    return new URL(location.href).searchParams.get('room');
+    return new URL(location.href).searchParams.get(this.kind);
   }
 
   show(code: string): void {
     this.setCode(code);
+    this.isShown = true;
     page.inviteButton.hidden = false;
   }
 
   hide(): void {
-    page.inviteButton.hidden = page.inviteNote.hidden = true;
+    if (this.isShown) page.inviteButton.hidden = page.inviteNote.hidden = true;
+    this.isShown = false;
   }
 
-  /** Also updates the links that lead back to this page, so that they lead back to the room. */
+  /** Also updates the links that lead back to this page, so that they keep the code. */
   setCode(code: string | null): void {
     const url = new URL(location.href);
-    if (code === null) url.searchParams.delete('room');
-    else url.searchParams.set('room', code);
+    if (code === null) url.searchParams.delete(this.kind);
+    else url.searchParams.set(this.kind, code);
     history.replaceState(history.state, '', url);
     const here = url.pathname + url.search;
     for (const link of document.querySelectorAll<HTMLAnchorElement>('a[href^="/"]')) {
@@ -44,11 +50,15 @@ export class InviteLink {
   /** The Game may not tell the player, as it cannot tell a dead invitation from none. */
   explainEnded(): void {
     this.setCode(null);
-    this.note('That room has ended. Ask your friend for a new invitation.');
+    this.note(`That ${this.kind} has ended. Ask your friend for a new invitation.`);
   }
 
   explainFull(): void {
-    this.note('That room is full. Open the invitation again when somebody has left.');
+    this.note(
+      this.kind === 'room'
+        ? 'That room is full. Open the invitation again when somebody has left.'
+        : 'That match has all its players. If you are one, sign in or use the browser that you played in.',
+    );
   }
 
   private async share(): Promise<void> {

@@ -1,0 +1,69 @@
+import { Injectable } from '@nestjs/common';
+import { normalizeIp } from '@nestjs/throttler';
+import type { FastifyReply } from 'fastify';
+import { DAY, SECOND } from '../../platform/clock.js';
+import { Settings } from '../../platform/config/settings.js';
+import { hashSecret, randomSecret } from '../../platform/secrets.js';
+import { Signer } from '../../platform/signer.js';
+import type { Play } from '../plays/access/play.js';
+import { GuestSeatsService } from './guest-seats.service.js';
+
+/** Whoever can hold seats. */
+export interface Holder {
+  /** An account's id, the hash of a guest's cookie, or a preview's player id with its tab. */
+  id: string;
+  accountId: string | null;
+  /** Those with no account share a limit with the others at their address. */
+  address: string | null;
+}
+
+/** The longest that browsers keep a cookie. */
+const COOKIE_LIFE = 400 * DAY;
+
+/** Says who a browser is, in matches. A guest is known by a cookie, which is set when they first enter one. */
+@Injectable()
+export class HoldersService {
+  private readonly cookieName: string;
+  private readonly cookieOptions;
+
+  constructor(
+    private readonly signer: Signer,
+    private readonly guestSeats: GuestSeatsService,
+    settings: Settings,
+  ) {
+    const secure = settings.PUBLIC_URL.startsWith('https:');
+    this.cookieName = secure ? '__Host-miradock-guest' : 'miradock-guest';
+    this.cookieOptions = { path: '/', httpOnly: true, sameSite: 'lax', secure } as const;
+  }
+
+  /** An account takes over the matches that this browser had as a guest. Undefined for a guest with none. */
+  async ofVisitor(reply: FastifyReply, accountId?: string): Promise<string | undefined> {
+    const secret = reply.request.cookies[this.cookieName];
+    const guest = secret && hashSecret(secret);
+    if (accountId && guest && (await this.guestSeats.adopt(guest, accountId)))
+      reply.clearCookie(this.cookieName, this.cookieOptions);
+    return accountId ?? guest;
+  }
+
+  /** In a preview each tab is a player, so that one person can play every seat. */
+  async idIn(play: Play, reply: FastifyReply, tab = ''): Promise<string> {
+    if (play.preview) return `${play.player.id} ${hashSecret(`${play.versionId} ${tab}`)}`;
+    return (await this.ofVisitor(reply, play.account?.id)) ?? '';
+  }
+
+  async entering(play: Play, reply: FastifyReply, tab?: string): Promise<Holder> {
+    const accountId = play.preview ? null : (play.account?.id ?? null);
+    const place = `${normalizeIp(reply.request.ip)} ${play.game.id}`;
+    const address = accountId ? null : this.signer.digest('match address', place);
+    if (accountId ?? play.preview)
+      return { id: await this.idIn(play, reply, tab), accountId, address };
+
+    const given = reply.request.cookies[this.cookieName] ?? '';
+    const secret = /^[\da-f]{64}$/.test(given) ? given : randomSecret();
+    reply.setCookie(this.cookieName, secret, {
+      ...this.cookieOptions,
+      maxAge: COOKIE_LIFE / SECOND,
+    });
+    return { id: hashSecret(secret), accountId, address };
+  }
+}

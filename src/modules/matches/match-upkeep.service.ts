@@ -1,0 +1,81 @@
+import { Injectable, Logger } from '@nestjs/common';
+import type { OnModuleDestroy } from '@nestjs/common';
+import { GUEST } from '../../platform/actor.js';
+import { Clock, DAY, MINUTE } from '../../platform/clock.js';
+import { runWithRests } from '../../platform/database/batches.js';
+import { Database } from '../../platform/database/database.js';
+import { BatchedDeletion } from '../../platform/deletion/batched-deletion.js';
+import { ScheduledJob } from '../../platform/queue/scheduled-job.decorator.js';
+import { PolicyService } from '../policy/policy.service.js';
+import { Match } from './match.entity.js';
+import { MatchesReadModel } from './matches.read-model.js';
+import { MatchesService } from './matches.service.js';
+
+/** For each Game, so that one with slow rules holds up no other. */
+const BATCH_SIZE = 20;
+/** A run ends before its job's next turn, which goes on from there. */
+const MAX_RUN_MS = 4 * MINUTE;
+
+const OVERDUE = `
+  SELECT id FROM (
+    SELECT id, row_number() OVER (PARTITION BY game_id ORDER BY deadline) AS place
+    FROM matches WHERE deadline <= $1) AS overdue
+  WHERE place <= $2 ORDER BY place`;
+
+/** Ends the matches that nobody comes back to. */
+@Injectable()
+export class MatchUpkeepService implements OnModuleDestroy {
+  private isStopping = false;
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly policy: PolicyService,
+    private readonly deletion: BatchedDeletion,
+    private readonly readModel: MatchesReadModel,
+    private readonly matches: MatchesService,
+  ) {}
+
+  /** A player who opens an overdue match ends it at once. This is for the others. */
+  @ScheduledJob('end-overdue-matches')
+  async endOverdue(): Promise<void> {
+    const end = performance.now() + MAX_RUN_MS;
+    await runWithRests(this.inBatches(), () => this.isStopping || performance.now() > end);
+  }
+
+  @ScheduledJob('delete-expired-matches')
+  deleteExpired(): Promise<void> {
+    return this.deletion.deleteWhere(Match, 'expires_at <= $1', this.clock.now());
+  }
+
+  onModuleDestroy(): void {
+    this.isStopping = true;
+  }
+
+  private async *inBatches(): AsyncGenerator<void> {
+    for (let hasMore = true; hasMore;) {
+      const rows = await this.database.query<{ id: string }>(OVERDUE, [
+        this.clock.now(),
+        BATCH_SIZE,
+      ]);
+      hasMore = rows.length > 0;
+      for (const { id } of rows) {
+        await this.end(id).catch((error: unknown) => {
+          // It would come first again, so it and the rest wait for the next run.
+          hasMore = false;
+          new Logger('Matches').error(`Match ${id} could not be ended`, (error as Error).stack);
+        });
+        yield;
+      }
+    }
+  }
+
+  /** Nobody can move in a suspended Game, so there the turn gets another day. */
+  private async end(id: string): Promise<void> {
+    const match = await this.readModel.find('id', id);
+    const access = match && (await this.policy.accessTo(GUEST, { id: match.gameId }));
+    if (match && access && !access.isSuspended)
+      await this.matches.settle({ game: access.game }, match);
+    else await this.database.repository(Match).update(id, { deadline: this.clock.fromNow(DAY) });
+  }
+}
