@@ -6,6 +6,7 @@ import { benchPingWhileValidating, benchToolsList } from './endpoint.js';
 import { benchImage } from './images.js';
 import { benchLeaderboards } from './leaderboards.js';
 import { benchGetGame, benchStats } from './live-game.js';
+import { benchMatches } from './matches.js';
 import { benchIdleMemory, benchLargeRequests, benchSoak } from './memory.js';
 import { benchNeighbours } from './neighbours.js';
 import { benchMostPlayers, benchPlayers } from './players.js';
@@ -25,6 +26,7 @@ const BENCHMARKS = {
   stats: benchStats,
   leaderboards: benchLeaderboards,
   saves: benchSaves,
+  matches: benchMatches,
   'big-work': benchBigWork,
   'many-games': benchManyGames,
   'embedded-backup': benchEmbeddedBackup,

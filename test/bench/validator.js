@@ -84,7 +84,7 @@ async function benchCostly(validator, name, gameOf) {
 }
 
 export async function benchValidator() {
-  const validator = new GameValidator(new Settings(), new RulesRunner(new Settings()));
+  const validator = new GameValidator(new Settings());
   try {
     const rows = [];
     for (const heavy of ['script', 'markup']) rows.push(...(await benchKind(validator, heavy)));
