@@ -60,7 +60,7 @@ describe('a release that throws on level 2, for phones only', () => {
     expect(insights.findings[0]).toContain(
       'at line 10 is new in the live release. It hit 5 of 5 phone plays',
     );
-    expect(insights.errors).toMatchObject([{ status: 'new', line: 10, browsers: { other: 5 } }]);
+    expect(insights.errors).toMatchObject([{ status: 'new', line: 10, browsers: { Chrome: 5 } }]);
     const [{ devices, source, versionId }] = insights.errors;
     expect(devices).toEqual({ phone: [5, 5] });
     expect(insights.funnel).toEqual([1, 2].map((level) => ({ name: `level ${level}`, plays: 12 })));

@@ -29,9 +29,13 @@ function rooted<Address>(address: Address): Address | string {
 }
 
 function rootedSource(address: unknown, element: object): unknown {
-  // With an opaque origin, a picture that is loaded without CORS cannot be read or used in WebGL.
-  const isMedia = element instanceof HTMLImageElement || element instanceof HTMLMediaElement;
-  if (hasOpaqueOrigin && isMedia && ownUrlOf(address)) element.crossOrigin ??= 'anonymous';
+  // With an opaque origin, a picture that is loaded without CORS cannot be read or used in WebGL,
+  // and such a script's errors are hidden.
+  const needsCors =
+    element instanceof HTMLImageElement ||
+    element instanceof HTMLMediaElement ||
+    element instanceof HTMLScriptElement;
+  if (hasOpaqueOrigin && needsCors && ownUrlOf(address)) element.crossOrigin ??= 'anonymous';
   return rooted(address);
 }
 

@@ -1,21 +1,17 @@
 import { SdkError } from '../sdk-error.js';
 import type { HostLink } from './host-link.js';
-import { isExtension, placeOf } from './places.js';
+import { isExtension, isSurelyInGame, placeOf, placesIn } from './places.js';
 import type { Place } from './places.js';
 
 const OWN_URL =
   /https?:\/\/[^/\s]+\/frame\/[\w-]+\/?(?:~[\w.-]+\/|[\w-]{40,}\.[\w-]{43})?([\w./-]*)(?:\?miradock-pass=[\w.~-]*)?/g;
-const STACK_FRAME = /(https?:\/\/[^\s)]+?):(\d+):(\d+)/g;
 
 /** The innermost of the Game's own lines in an error's stack. */
 function placeIn(error: unknown): Place | undefined {
   // An SdkError is created in the runtime, so its lines do not point into the Game's code.
   if (!(error instanceof Error) || error instanceof SdkError) return undefined;
-  const places = [...(error.stack ?? '').matchAll(STACK_FRAME)]
-    .map(([, url, line, column]) => placeOf(url, Number(line), Number(column)))
-    .filter(({ line }) => line);
-  // The runtime wraps some built-ins, and sits on the page's first line.
-  return places.find(({ file, line }) => file !== undefined || line !== 1) ?? places[0];
+  const places = placesIn(error);
+  return places.find(isSurelyInGame) ?? places[0];
 }
 
 /** Sends the Game's uncaught errors to the host page, for a player's report and for its insights. */
@@ -39,8 +35,7 @@ export function forwardUncaughtErrors(host: HostLink): void {
   window.addEventListener('error', ({ message, filename, lineno, colno, error }) => {
     if (!message || isExtension(filename)) return;
     const place = placeOf(filename, lineno, colno);
-    const isInGame = place.file !== undefined || (place.line ?? 0) > 1;
-    forward(message, isInGame ? place : (placeIn(error) ?? place));
+    forward(message, isSurelyInGame(place) ? place : (placeIn(error) ?? place));
   });
   window.addEventListener('unhandledrejection', (event) => {
     const reason: unknown = event.reason;

@@ -7,7 +7,7 @@ import { mediaTypeOf } from '../files/file-types.js';
 import { contentSecurityPolicy } from './content-security-policy.js';
 import type { Place } from './content-security-policy.js';
 import { injectScript, oneLineScript } from './inject-script.js';
-import { baseElement, withRootedUrls } from './link-files.js';
+import { baseElement, withCorsScripts, withRootedUrls } from './link-files.js';
 import type { FileLinks } from './link-files.js';
 
 /** What a browser can run as a document or a worker. Those take their policy from their own response. */
@@ -31,7 +31,7 @@ export class GameDocuments {
   render(html: Buffer, links?: FileLinks): Buffer {
     if (!links) return injectScript(html, this.runtime);
     return injectScript(
-      withRootedUrls(html, links),
+      withRootedUrls(this.settings.GAMES_DOMAIN ? html : withCorsScripts(html), links),
       Buffer.concat([baseElement(links), this.runtime]),
     );
   }

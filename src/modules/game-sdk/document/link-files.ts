@@ -19,6 +19,10 @@ const FROM_THE_ROOT =
 const IN_STYLESHEET = /(url\(["']?|@import ?["'])\/(?!\/)([^"'\s)?#]{1,400})/g;
 const IN_MODULE = /(\b(?:from|import) ?\(?["'])\/(?!\/)([^"'\s?#]{1,400})/g;
 
+/** The start of a script element whose `src` has no scheme or host, and which has no `crossorigin`. */
+const OWN_SCRIPT =
+  /<script(?![^<>]*\scrossorigin)(?=[^<>]*\ssrc ?= ?["']?(?![\s"']|[a-z]{1,20}:|\/\/))(?=\s)/gi;
+
 /**
  * The page's own URL never changes, because some engines key their saves by it. This element sends
  * its relative URLs to the version's files instead.
@@ -43,6 +47,13 @@ export function withRelativeUrls(code: Buffer, path: string, index: FileLinks['i
   const root = `./${'../'.repeat(path.split('/').length - 1)}`;
   return relink(code, isStylesheet(path) ? IN_STYLESHEET : IN_MODULE, root, index);
 }
+
+/**
+ * With an opaque origin, a Game's scripts are another origin's. Unless they are loaded with CORS, the
+ * browser then hides their errors from the page.
+ */
+export const withCorsScripts = (html: Buffer): Buffer =>
+  Buffer.from(html.toString('latin1').replace(OWN_SCRIPT, '$& crossorigin'), 'latin1');
 
 function relink(text: Buffer, pattern: RegExp, root: string, index: FileLinks['index']): Buffer {
   // One character per byte, so that text in any encoding comes back as it was.
