@@ -55,7 +55,7 @@ export async function requestRate({ url, callers, expected }) {
 export const SIZES = [1_000_000, 100_000];
 
 /** Compares the same measure at two sizes. */
-export async function growthRow(name, measures, sizes = SIZES) {
+export async function growthRow(name, measures, sizes = SIZES, maxRatio = 2) {
   const [large, small] = sizes.map((size) => size.toLocaleString('en'));
   const [ours, baseline] = await interleaved(measures, { rounds: 300, warmUp: 100 });
   return {
@@ -63,8 +63,8 @@ export async function growthRow(name, measures, sizes = SIZES) {
     ours,
     baseline,
     unit: 'ms',
-    target: 'at most 2x',
-    met: ours <= 2 * baseline,
+    target: `at most ${maxRatio}x`,
+    met: ours <= maxRatio * baseline,
   };
 }
 

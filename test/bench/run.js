@@ -4,6 +4,7 @@ import { benchCatalogue, benchRepeatVisit } from './catalogue.js';
 import { benchCrowd, benchHotFiles } from './delivery.js';
 import { benchPingWhileValidating, benchToolsList } from './endpoint.js';
 import { benchImage } from './images.js';
+import { benchInsights } from './insights.js';
 import { benchLeaderboards } from './leaderboards.js';
 import { benchGetGame, benchStats } from './live-game.js';
 import { benchIdleMemory, benchLargeRequests, benchSoak } from './memory.js';
@@ -23,6 +24,7 @@ const BENCHMARKS = {
   ping: benchPingWhileValidating,
   'get-game': benchGetGame,
   stats: benchStats,
+  insights: benchInsights,
   leaderboards: benchLeaderboards,
   saves: benchSaves,
   'big-work': benchBigWork,

@@ -3,6 +3,8 @@ import { Pool } from 'undici';
 
 export const PLAY_SECONDS = 300;
 const HEARTBEAT_SECONDS = 15;
+const LEVEL_SECONDS = 30;
+const ERROR = { kind: 'uncaught_error', message: 'TypeError: tilt is null', line: 9, column: 5 };
 
 /** Players reach the API as through a proxy, which shares its connections among them. */
 const pools = new WeakMap();
@@ -16,10 +18,12 @@ export class SimulatedPlayer {
   timers = [];
   writer = randomUUID();
   sequence = 0;
+  takenSequence = 0;
 
   constructor(crowd, number, session) {
     this.crowd = crowd;
     this.isGuest = !session;
+    this.errors = number % 10 === 0 ? [ERROR] : [];
     this.headers = {
       'x-forwarded-for': `10.${number >> 16}.${(number >> 8) & 255}.${number & 255}`,
       ...(session && { cookie: `miradock=${session}` }),
@@ -37,7 +41,7 @@ export class SimulatedPlayer {
         this.base = (await this.call('saves/open', { writer: this.writer, base: null })).revision;
       await Promise.all([
         this.send(config.documentPath, { 'sec-fetch-dest': 'iframe', 'accept-encoding': 'br' }),
-        this.call('start', { guestId: randomUUID() }),
+        this.call('start', { guestId: randomUUID(), device: 'phone' }),
         this.call('boards/panel', {}),
       ]);
       this.startedAt = performance.now();
@@ -65,8 +69,18 @@ export class SimulatedPlayer {
     this.isStopped = true;
   }
 
-  heartbeat() {
-    return this.call('time', { seconds: (performance.now() - this.startedAt) / 1000 });
+  /** Like the page, it sends all that it has observed whenever some of that is new. */
+  async heartbeat() {
+    const seconds = (performance.now() - this.startedAt) / 1000;
+    const sequence = 1 + Math.floor(seconds / LEVEL_SECONDS);
+    const steps = Array.from({ length: sequence }, (_, level) => [`level ${level}`, 40 * level]);
+    const { errors } = this;
+    const observed = { sequence, loadMs: 1200, hadInput: true, fps: 60, errors, steps };
+    const { tookObserved } = await this.call('time', {
+      seconds,
+      ...(sequence > this.takenSequence && { observed }),
+    });
+    if (tookObserved) this.takenSequence = sequence;
   }
 
   /** After a new best, the page reads its leaderboard again. */

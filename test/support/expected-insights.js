@@ -31,9 +31,14 @@ function knownAt(simulated, now) {
     .filter(({ starts }) => starts[0] <= now)
     .map((play) => {
       const last = play.heartbeats.findLast(({ arrives }) => arrives[0] <= now);
-      const seen = { seconds: last?.seconds ?? 0, errors: [], steps: [], ...last?.observed };
-      return { ...play, ...seen, day: dayOf(play.openedAt), returned: {} };
-    });
+      const [beganAt] = play.starts;
+      const believed = play.heartbeats.flatMap(({ seconds, arrives }) =>
+        arrives.filter((at) => at <= now).map((at) => Math.min(seconds, (at - beganAt) / 1000)),
+      );
+      const seen = { seconds: Math.max(0, ...believed), errors: [], steps: [], ...last?.observed };
+      return { ...play, ...seen, beganAt, day: dayOf(beganAt), returned: {} };
+    })
+    .sort((a, b) => a.beganAt - b.beganAt);
   for (const [, own] of groupBy(plays, (play) => play.player))
     for (const later of [1, 7])
       if (own[0].day + later < dayOf(now))
@@ -42,15 +47,24 @@ function knownAt(simulated, now) {
 }
 
 const among = (valueOf, counts) => (plays) =>
-  pair(plays.map(valueOf).filter((value) => value !== undefined), counts);
+  pair(
+    plays.map(valueOf).filter((value) => value !== undefined),
+    counts,
+  );
 
 const MEASURES = {
   withError: (plays) => pair(plays, (play) => play.errors.length > 0),
   neverLoaded: (plays) => pair(plays, (play) => play.loadMs === undefined),
-  slowLoad: among((play) => play.loadMs, (loadMs) => loadMs >= 5000),
+  slowLoad: among(
+    (play) => play.loadMs,
+    (loadMs) => loadMs >= 5000,
+  ),
   noInput: (plays) => pair(plays, (play) => !play.hadInput),
   overAMinute: (plays) => pair(plays, (play) => play.seconds >= 60),
-  lowFps: among((play) => play.fps, (fps) => fps < 30),
+  lowFps: among(
+    (play) => play.fps,
+    (fps) => fps < 30,
+  ),
   return1: among((play) => play.returned[1], Boolean),
   return7: among((play) => play.returned[7], Boolean),
 };
@@ -59,7 +73,7 @@ const COMPARED_AT_ONCE = ['slowLoad', 'lowFps', 'return1', 'return7'];
 
 const figuresOf = (plays) => ({
   plays: plays.length,
-  averageSeconds: Math.round(mean(plays.map((play) => play.seconds))),
+  averageSeconds: plays.length > 0 ? Math.round(mean(plays.map((play) => play.seconds))) : 0,
   ...Object.fromEntries(Object.entries(MEASURES).map(([name, of]) => [name, of(plays)])),
 });
 
@@ -78,7 +92,10 @@ function funnelOf(plays) {
   );
   const meanPlace = ([, steps]) => mean(steps.map((step) => step.place));
   return groupBy(reached, (step) => step.name)
-    .sort((a, b) => meanPlace(a) - meanPlace(b))
+    .sort(
+      (a, b) =>
+        meanPlace(a) - meanPlace(b) || b[1].length - a[1].length || a[0].localeCompare(b[0]),
+    )
     .map(([name, steps]) => {
       const values = steps.map((step) => step.value).filter((value) => value !== null);
       const averageValue = values.length > 0 ? Math.round(100 * mean(values)) / 100 : undefined;
@@ -97,7 +114,7 @@ function shiftIn(measure, before, live) {
     weight += (n * m) / (n + m);
   }
   // Luck takes a chi-square of one degree past 10.828 once in 1,000 times.
-  const isRare = Math.max(0, Math.abs(excess) - 0.5) ** 2 / variance > 10.828;
+  const isRare = variance >= 5 && Math.max(0, Math.abs(excess) - 0.5) ** 2 / variance > 10.828;
   return isRare && Math.abs(excess / weight) >= 0.03 ? Math.sign(excess) : 0;
 }
 
@@ -123,7 +140,11 @@ function compare(before, live, isYoung) {
     const reached = (plays) => pair(plays, (play) => play.steps.some(([step]) => step === name));
     return { name, ...compared(reached, true, () => false) };
   });
-  return { measures: Object.fromEntries(measures), steps: steps.filter((step) => step.change) };
+  const changed = steps.filter((step) => step.change);
+  return {
+    measures: Object.fromEntries(measures),
+    steps: changed.length > 0 ? changed : undefined,
+  };
 }
 
 /** Fisher's exact test: could luck put every play that was `hit` among `plays`, and none in `others`? */
@@ -139,11 +160,8 @@ function rulesOutLuck(hit, plays, others) {
 
 const messageOf = ({ kind, message }) => `${kind} ${withoutDigits(message)}`;
 
-function groupOf(error) {
-  if (error.kind === 'sdk_call_failed') return messageOf(error);
-  if (error.kind !== 'uncaught_error') return `${error.kind} ${error.message}`;
-  return error.line ? `${error.file} ${error.line}` : messageOf(error);
-}
+const groupOf = (error) =>
+  error.kind === 'uncaught_error' && error.line ? `${error.file} ${error.line}` : messageOf(error);
 
 /** All errors last seen since `firstDay`, of the live version and of only others, by their plays. */
 function errorsOf(all, { live, before, firstDay, isYoung, versions }) {
@@ -183,14 +201,16 @@ function errorsOf(all, { live, before, firstDay, isYoung, versions }) {
         plays: hit.length,
         devices: Object.fromEntries(devices),
         browsers: countBy(hit, (play) => play.browser),
-        firstSeen: minuteOf(hit[0].openedAt),
-        lastSeen: minuteOf(hit.at(-1).openedAt),
+        firstSeen: minuteOf(hit[0].beganAt),
+        lastSeen: minuteOf(hit.at(-1).beganAt),
       };
     });
   });
   errors.sort((a, b) => b.plays - a.plays);
   const isLive = (error) => error.versionId === versions[liveVersion].id;
-  return { live: errors.filter(isLive), others: errors.filter((error) => !isLive(error)) };
+  const gone = errors.filter((error) => !isLive(error));
+  const others = groupBy(gone, messageOf).map(([, [mostPlayed]]) => mostPlayed);
+  return { all: errors, live: errors.filter(isLive), others };
 }
 
 /** `versions` are those released so far, in order, each with its `id`, `html` and `releasedAt`. */
@@ -210,9 +230,18 @@ export function expectedInsights(simulated, { versions, now, days }) {
     since: dateOf(firstDay),
     totals: figuresOf(plays),
     distributions: {
-      loadSeconds: bands(plays.map((play) => play.loadMs / 1000), [1, 2, 3, 5, 10, 20]),
-      playSeconds: bands(plays.map((play) => play.seconds), [10, 30, 60, 180, 600, 1800]),
-      fps: bands(plays.map((play) => play.fps), [15, 30, 50]),
+      loadSeconds: bands(
+        plays.map((play) => play.loadMs / 1000),
+        [1, 2, 3, 5, 10, 20],
+      ),
+      playSeconds: bands(
+        plays.map((play) => play.seconds),
+        [10, 30, 60, 180, 600, 1800],
+      ),
+      fps: bands(
+        plays.map((play) => play.fps),
+        [15, 30, 50],
+      ),
     },
     funnel: funnelOf(plays),
     release: {

@@ -9,6 +9,8 @@ const DAYS = 30;
 const WAVES = [11 * HOUR, DAY - 20 * SECOND];
 /** The seconds after a wave at which its pages speak. */
 const BEATS = [30, 200, 2000];
+/** How many waves later a guest may come back. */
+const RETURN_WAVES = [1, 2, 3, 13, 14];
 
 export const USER_AGENTS = {
   Safari:
@@ -110,13 +112,17 @@ export function simulatePlays({ seed, count, accounts, firstDay }) {
     // From day 13 on, most players come on phones.
     const someDevice = () =>
       chance(wave < 26 ? 0.15 : 0.8) ? 'phone' : chance(0.2) ? 'tablet' : 'desktop';
-    const earlier = (waveCount) => plays.filter((play) => play.wave === wave - waveCount);
-    const returners = [1, 2, 2, 3, 13, 14, 14].flatMap(earlier).filter((play) => !play.account);
+    // Each guest decides alone, so that the first days' guests come back no more often than later ones.
+    const returners = plays.filter(
+      (play) => !play.account && RETURN_WAVES.includes(wave - play.wave) && chance(0.08),
+    );
+    // Sign-ins last 30 days, and the last wave goes on past that.
+    const accountShare = wave < waves.length - 1 ? 0.06 : 0;
     const inWave = new Map();
 
     while (plays.length < Math.round((count * (wave + 1)) / waves.length)) {
-      const account = chance(0.06) ? 1 + below(accounts) : undefined;
-      const back = !account && returners.length > 0 && chance(0.4) ? pick(returners) : undefined;
+      const account = chance(accountShare) ? 1 + below(accounts) : undefined;
+      const back = account ? undefined : returners.pop();
       const guestId = back?.guestId ?? `simulated-guest-${plays.length}`;
       const player = account ?? guestId;
       // Two tabs that open at once are on one device, so it does not matter which is the first.
