@@ -186,7 +186,7 @@ function errorsOf(all, { live, before, firstDay, isYoung, versions }) {
     const met = plays.flatMap((play) => play.errors.map((error) => ({ error, play })));
     return groupBy(met, ({ error }) => groupOf(error)).flatMap(([, group]) => {
       const [{ error }] = group;
-      const hit = group.map(({ play }) => play);
+      const hit = [...new Set(group.map(({ play }) => play))];
       const status = statusOf(error, hit, plays);
       if (!status || hit.at(-1).day < firstDay) return [];
       const devices = groupBy(hit, (play) => play.device).map(([device, { length }]) => [

@@ -7,6 +7,7 @@ import type { BuildFile, GameBuild } from '../../modules/game-sdk/files/game-bui
 import { GameValidator } from '../../modules/game-sdk/validation/game-validator.js';
 import { playtestArguments } from '../../modules/playtest/playtest-arguments.js';
 import type { PlaytestArguments } from '../../modules/playtest/playtest-arguments.js';
+import type { PlaytestResult } from '../../modules/playtest/playtest-report.js';
 import { toResult } from '../../modules/playtest/playtest-result.js';
 import { setupWithoutGame } from '../../modules/playtest/playtest-setup.js';
 import { toTask } from '../../modules/playtest/playtest-task.js';
@@ -15,7 +16,12 @@ import { GameServer } from '../../modules/playtest/worker/game-server.js';
 import type { Settings } from '../../platform/config/settings.js';
 import { StartupError } from '../../platform/errors.js';
 import { printFindings } from './game-file.js';
-import type { Played } from './playtest.js';
+
+export interface Played {
+  result: PlaytestResult;
+  /** JPEG in base64. */
+  images: string[];
+}
 
 /** Plays a Game in this machine's Chromium, as a worker would play HTML that is not stored. */
 export async function playHere(

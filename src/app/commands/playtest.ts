@@ -8,6 +8,7 @@ import { counted } from '../../platform/text.js';
 import { connect, explainFailure } from './connect.js';
 import type { ServerOptions } from './connect.js';
 import { offlineSettings, printFindings, withLocalGame } from './game-file.js';
+import type { Played } from './playtest-here.js';
 
 export interface PlaytestOptions extends ServerOptions {
   script?: string;
@@ -16,12 +17,6 @@ export interface PlaytestOptions extends ServerOptions {
   screenshots?: string;
   json?: boolean;
   strict?: boolean;
-}
-
-export interface Played {
-  result: PlaytestResult;
-  /** JPEG in base64. */
-  images: string[];
 }
 
 type Arguments = Record<string, unknown>;

@@ -14,7 +14,7 @@ export function holdBack(
   isReviewOn: boolean,
 ): { now: GameChanges; waiting?: ReviewedChanges } {
   const reviewed: string[] = game.publishedAt ? ['title', 'description'] : ['status'];
-  const entries = Object.entries(changes);
+  const entries = Object.entries<unknown>(changes);
   if (!entries.some(([field]) => reviewed.includes(field))) return { now: changes };
   const waits = ([field, value]: [string, unknown]) =>
     isReviewOn && reviewed.includes(field) && value !== game[field as keyof Game];
