@@ -99,7 +99,8 @@ describe('consent', () => {
         'delete_game_version set_game_leaderboards remove_leaderboard_entry',
       'set their prices': 'set_game_skus set_game_monetization',
       'who may play': 'set_game_access add_game_member remove_game_member',
-      'code and statistics, and test': 'get_game_source get_game_stats playtest_game',
+      'code and statistics, and test':
+        'get_game_source get_game_stats get_game_insights playtest_game',
       'answer your players': 'update_game_report',
     };
     const aboutNoGame = ['get_game_sdk_spec', 'validate_game', 'report_issue'];

@@ -207,6 +207,20 @@ const RACES = [
     },
   },
   {
+    lock: 'insights',
+    rule: 'two plays that are added to one day at once both count',
+    async run(race) {
+      const plays = async () =>
+        (await store.creator.call('get_game_insights', { gameId: store.gameId })).totals.plays;
+      const playAndCount = async () => {
+        await (await guestPlay()).call('start', { guestId: randomUUID(), device: 'phone' });
+        return plays();
+      };
+      await race(playAndCount, playAndCount);
+      expect(await plays()).toBe(2);
+    },
+  },
+  {
     lock: 'playtest queue',
     rule: 'an account cannot take two places when it may have one',
     async run(race) {
