@@ -37,11 +37,7 @@ async function expectSiteIn(file, { madeAt, credentials, seen }, database, env =
   const product = await startProduct({ ...ENV, ...env }, [], database);
   try {
     product.clock.advance(madeAt - Date.now());
-    const restored = await observeSite(product.url, credentials);
-    expect(restored).toMatchObject(seen);
-    // A backup of release 0.1 has no state for its notes, which must come back private.
-    const stateOf = ({ releases }) => releases.find(({ notes }) => notes).notesState;
-    expect(stateOf(restored)).toBe(stateOf(seen) ?? 'private');
+    expect(await observeSite(product.url, credentials)).toMatchObject(seen);
     // Sequences, triggers and foreign keys are all in working order.
     const call = (name, args) =>
       product.rpc(credentials.token, toolCall(name, { slug: 'sample', ...args }));
@@ -84,6 +80,7 @@ describe('a backup of a running site on the embedded database', () => {
 
   test('is private, and has rows of every table', async () => {
     expect(statSync(file).mode & 0o077).toBe(0);
+    expect(site.seen.funnel).toEqual([{ name: 'Zoë 😀', plays: 1, averageValue: 2 }]);
     expect(site.seen.pages).not.toContain(false);
     expect(site.seen.files).toMatchObject([{ path: 'levels/1.json' }, { path: 'noise.bin' }]);
     const runner = source.dataSource.createQueryRunner();

@@ -103,7 +103,7 @@ describe('consent', () => {
         'get_game_source get_game_stats get_game_insights playtest_game',
       'answer your players': 'update_game_report',
     };
-    const aboutNoGame = ['get_game_sdk_spec', 'validate_game', 'report_issue'];
+    const aboutNoGame = ['get_game_sdk_spec', 'get_guide', 'validate_game', 'report_issue'];
     const consentFor = async (scope) =>
       (await person.get((await client.begin(person, { scope })).location)).text;
     const pages = [

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { ScreenshotsService } from '../../src/modules/images/screenshots.service.js';
 import { gameHtml } from './games.js';
 import { oauthClient, registeredClient } from './oauth.js';
@@ -81,7 +81,9 @@ export async function fillSite(product, stripe, mailbox) {
     errors: [],
   });
   const guest = await openPlay(createVisitor(url), playUrl);
-  await guest.start();
+  await guest.call('start', { guestId: randomUUID(), device: 'phone' });
+  const observed = { sequence: 1, hadInput: true, errors: [], steps: [['Zoë 😀', 2]] };
+  await guest.call('time', { seconds: 0, observed });
   await guest.call('boards/submit', { boardId: 'best', score: 7 });
   await (await openShop(stripe, createVisitor(url), testUrl)).order(HAT);
   await fan.post(`${playUrl}/abuse`, { category: 'scam', description: AWKWARD });
@@ -117,6 +119,7 @@ export async function observeSite(url, { token, cookie, sandbox }) {
       await call('get_game_source', { path: 'noise.bin', search: 'noise' }),
     ],
     stats: await call('get_game_stats'),
+    funnel: (await call('get_game_insights')).funnel,
     reports: await call('get_game_reports'),
     board: await call('get_game_leaderboard', { boardId: 'best' }),
     image: createHash('sha256')
