@@ -9,7 +9,7 @@ import { atTwoSizes } from './site.js';
 const DAYS = 30;
 /** Each of these stands for many plays, so that seeding takes seconds. */
 const SAMPLE = 10_000;
-/** Of the simulation's errors: an old one, a new one and a fixed one. */
+/** Of the simulation's errors: an old one, a new one, and one that was fixed too long ago to be listed. */
 const THREE_ERRORS = /No slot|No touches|music/;
 
 /** The simulation's month, ending today, as the product's own counter would leave it. */
