@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gameHtml } from '../support/games.js';
+import { countingRules, gameWithRules, startMatch } from '../support/matches.js';
 import { asUpload, colourAt, plain } from '../support/pictures.js';
 import { board, openPlay } from '../support/players.js';
 import { earningsIn, GEM, onboard, openShop } from '../support/shops.js';
 import { signUp } from '../support/sign-up.js';
+import { createVisitor } from '../support/visitor.js';
 
 // Each actor's `step` makes writes and remembers those that were acknowledged. It throws when a
 // request fails. `check` looks for them all once the faults are over.
@@ -142,4 +144,36 @@ async function buyer(cluster, onFailure) {
   };
 }
 
-export const ACTORS = [publisher, publisher, painter, painter, player, buyer];
+/** Each move is sent until it is answered, as the page does. The state lists every move that counted. */
+async function mover(cluster, onFailure) {
+  const { call, visitor } = await newAccount(cluster);
+  const note = 'note(state, turn) { (state.turns ??= []).push(turn); state.next = 3 - state.next }';
+  const html = gameWithRules(countingRules('view: ({ turns }) => turns', note));
+  const game = { title: 'Match', html, maxPlayers: 2, publish: true };
+  const { playUrl } = await call('publish_game', game);
+  const visitors = [visitor, createVisitor(cluster.url)];
+  const seats = await startMatch(await Promise.all(visitors.map((one) => openPlay(one, playUrl))));
+  const acknowledged = [];
+  return {
+    async step(turn) {
+      const seat = seats[acknowledged.length % 2];
+      const request = seat.request('note', turn);
+      const send = () => seat.play.call('matches/move', request).then(() => true, onFailure);
+      while (!(await send())) await sleep(200);
+      seat.ownMoves++;
+      acknowledged.push(turn);
+      // A match has a limit of moves.
+      await sleep(300);
+    },
+    async check() {
+      assert.deepEqual(
+        (await seats[0].open()).view,
+        acknowledged,
+        'A move was lost, or made twice',
+      );
+      return `${acknowledged.length} moves`;
+    },
+  };
+}
+
+export const ACTORS = [publisher, publisher, painter, painter, player, buyer, mover];

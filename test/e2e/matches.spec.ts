@@ -268,7 +268,7 @@ describe('the rules', () => {
     const hostile = await publish(countingRules('', moves), await product.createCreator());
     const [other] = await (await publish()).start(1);
     const [seat] = await hostile.start(1);
-    await seat.play.start();
+    await seat.play.call('start', { guestId: 'a-guest-on-a-phone', device: 'phone' });
     let isOver = false;
     const failing = (async () => {
       for (const index of breakers.keys())

@@ -57,9 +57,10 @@ const TOOLS = {
   release_game: ['write', OWNED, archived],
   remove_leaderboard_entry: ['write', OWNED, game({ boardId: 'a', playerId: 'nobody' })],
   restore_game_version: ['write', OWNED, archived],
+  run_game_rules: ['write', OWNED, game({ bot: '() => null' })],
 };
 
-const NEED_CLAIM = /^set_game_|_member$|^get_game_(stats|insights)$|^playtest/;
+const NEED_CLAIM = /^set_game_|_member$|^get_game_(stats|insights)$|^playtest|_rules$/;
 
 const product = useProduct({}, [WorkerModule]);
 let owner, ownerOauthWrite, credentials;
@@ -158,8 +159,8 @@ test.each(Object.keys(TOOLS))('%s answers each credential as it should', async (
     sandbox: NEED_CLAIM.test(name) ? 'result: forbidden' : asStranger,
   });
   expect(await stateOf(fixture)).toBe(before);
-  // This worker has no browser, and only a caller who is let through hears that.
-  const allowed = name === 'playtest_game' ? 'validation_error' : 'ok';
+  // Only a caller who is let through hears that the worker has no browser, or the Game no rules.
+  const allowed = ['playtest_game', 'run_game_rules'].includes(name) ? 'validation_error' : 'ok';
   expect(outcomeOf(await product.rpc(owner.token, toolCall(name, argumentsFor(fixture))))).toBe(
     allowed,
   );

@@ -116,7 +116,7 @@ test('output schemas allow a success or an error, and use nothing that clients r
 });
 
 test("the lists are small enough for a model's context", () => {
-  expect(allTools).toHaveLength(32);
+  expect(allTools).toHaveLength(33);
   expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(45_000);
   expect(Buffer.byteLength(JSON.stringify(allTools))).toBeLessThan(80_000);
 });

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { ScreenshotsService } from '../../src/modules/images/screenshots.service.js';
 import { gameHtml } from './games.js';
+import { countingRules, gameWithRules, startMatch } from './matches.js';
 import { oauthClient, registeredClient } from './oauth.js';
 import { asUpload, download, plain } from './pictures.js';
 import { board, openPlay } from './players.js';
@@ -88,8 +89,21 @@ export async function fillSite(product, stripe, mailbox) {
   await (await openShop(stripe, createVisitor(url), testUrl)).order(HAT);
   await fan.post(`${playUrl}/abuse`, { category: 'scam', description: AWKWARD });
 
+  const duel = await maker.publish({
+    slug: 'duel',
+    html: gameWithRules(countingRules()),
+    maxPlayers: 2,
+  });
+  await admin.decide(duel.gameId, 'approve');
+  const [seat] = await startMatch([
+    await openPlay(fan, duel.playUrl),
+    await openPlay(createVisitor(url), duel.playUrl),
+  ]);
+  await seat.move('add', 3);
+
   const app = await registeredClient(url);
   return {
+    matchId: seat.id,
     token: maker.token,
     cookie: fan.cookie,
     sandbox: (await registerSandbox(url)).credential,
@@ -99,12 +113,13 @@ export async function fillSite(product, stripe, mailbox) {
 }
 
 /** What its people see of that site. Links are left out, as they hold the server's address. */
-export async function observeSite(url, { token, cookie, sandbox }) {
+export async function observeSite(url, { token, cookie, sandbox, matchId }) {
   const call = (name, args = {}, as = token) =>
     callTool(url, as, name, { slug: 'sample', ...args });
   const game = await call('get_game');
   const { versions, releases } = await call('list_game_versions');
-  const play = await openPlay(Object.assign(createVisitor(url), { cookie }), '/play/sample');
+  const open = (slug) => openPlay(Object.assign(createVisitor(url), { cookie }), `/play/${slug}`);
+  const play = await open('sample');
   const signIn = (username) => signedInVisitor(url, { username });
   const [maker, admin] = [await signIn('maker'), await signIn('boss')];
   const shows = async (visitor, path, text) => (await visitor.get(path)).text.includes(text);
@@ -126,6 +141,7 @@ export async function observeSite(url, { token, cookie, sandbox }) {
       .update(await download(game.imageUrl))
       .digest('hex'),
     saves: (await play.call('saves/load')).entries,
+    match: matchId && (await (await open('duel')).call('matches/open', { matchId })).match,
     holdings: await play.call('store/entitlements'),
     earnings: earningsIn((await maker.get('/app/earnings')).text),
     sandboxGames: (await call('list_games', {}, sandbox)).games,

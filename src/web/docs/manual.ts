@@ -17,6 +17,7 @@ export const MANUAL = {
     'live-games': 'Live Games',
     store: 'Store and tips',
     rooms: 'Rooms',
+    matches: 'Matches',
     site: 'The site',
     playing: 'Playing',
   },

@@ -134,6 +134,7 @@ const ROUTES = [
   ...`start time version like saves/load saves/write rooms/enter reports/send reports/mine
       saves/open saves/commit saves/keep saves/list-kept saves/read-kept
       boards/list boards/submit boards/top boards/around-me boards/adopt boards/panel
+      matches/enter matches/open matches/move matches/resign matches/mine
       store/offers store/entitlements store/buy store/status store/cancel store/consume`
     .split(/\s+/)
     .map((call) => [`POST /api/play/${call}`, 'keepsPlaying', playerCall]),
@@ -257,6 +258,7 @@ const TOOLS = [
   ['delete_game_version', 'changes', onLiveVersion],
   ['delete_game', 'changes', tool({ confirmSlug: 'wrong' })],
   ['playtest_game', 'changes', tool()],
+  ['run_game_rules', 'changes', tool({ bot: '() => null' })],
   ['create_upload', 'changes', tool()],
   ['set_game_image', 'changes', tool({ imageBase64: 'AAAA', mimeType: 'image/png' })],
   ['set_game_leaderboards', 'changes', tool({ boards: [board('best')] })],
