@@ -23,8 +23,9 @@ async function publish(wanted) {
 
 const playFast = (args) => creator.call('playtest_game', { clock: 'fast', seed: 1, ...args });
 
-test('every example Game is played here', () => {
-  expect([...Object.keys(PLAYTHROUGHS), 'tile-tussle'].sort()).toEqual(
+test('every example Game is played here, or in rules-examples.spec.ts', () => {
+  const withRules = ['five-pearls', 'lantern-line'];
+  expect([...Object.keys(PLAYTHROUGHS), 'tile-tussle', ...withRules].sort()).toEqual(
     examples.map(({ slug }) => slug).sort(),
   );
 });
