@@ -39,6 +39,7 @@ const SLOW = [
   'insights-simulation',
   'ledger',
   'mail',
+  'matches',
   'moderation',
   'oauth-clients',
   'operability',

@@ -12,6 +12,8 @@ import {
 } from '../support/matches.js';
 import { board, openPlay } from '../support/players.js';
 import { useProduct } from '../support/product.js';
+import { registerSandbox } from '../support/sandboxes.js';
+import { callerOf } from '../support/sign-up.js';
 import { createVisitor, PASSWORD, signedInVisitor } from '../support/visitor.js';
 import { until } from '../support/waiting.js';
 
@@ -306,6 +308,16 @@ describe('the rules', () => {
       status: 'playing',
     });
   });
+});
+
+test('an unclaimed sandbox can use rules in a preview', async () => {
+  const call = callerOf(product.url, (await registerSandbox(product.url)).credential);
+  const { testUrl } = await call('publish_game', {
+    title: 'Tried',
+    html: gameWithRules(countingRules()),
+  });
+  const seat = await seatIn(await openPlay(createVisitor(product.url), testUrl));
+  expect((await seat.move('add', 10)).result.winners).toEqual([1]);
 });
 
 describe('a verified board', () => {

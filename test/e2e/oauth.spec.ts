@@ -100,7 +100,7 @@ describe('consent', () => {
       'set their prices': 'set_game_skus set_game_monetization',
       'who may play': 'set_game_access add_game_member remove_game_member',
       'code and statistics, and test':
-        'get_game_source get_game_stats get_game_insights playtest_game',
+        'get_game_source get_game_stats get_game_insights playtest_game run_game_rules',
       'answer your players': 'update_game_report',
     };
     const aboutNoGame = ['get_game_sdk_spec', 'get_guide', 'validate_game', 'report_issue'];

@@ -5,6 +5,7 @@ import { onRealPostgres } from '../support/databases.js';
 import { FakeStripe } from '../support/fake-stripe.js';
 import { gameHtml } from '../support/games.js';
 import { dropLock, locksInSource, overlap } from '../support/locks.js';
+import { countingRules, DAILY_RULES, gameWithRules } from '../support/matches.js';
 import { registeredClient } from '../support/oauth.js';
 import { board, openPlay } from '../support/players.js';
 import { toolCall } from '../support/rpc.js';
@@ -43,6 +44,13 @@ async function roomPlayers(count) {
   const plays = [];
   while (plays.length < count) plays.push(await openPlay(await store.newVisitor(), store.playUrl));
   return plays;
+}
+
+/** Signed-in players of a Game with these rules, as functions that each ask for a match. */
+async function matchSeekers(count, rules) {
+  await store.creator.call('update_game', { gameId: store.gameId, html: gameWithRules(rules) });
+  const seek = (play) => async (wish) => (await play.attempt('matches/enter', wish)).body;
+  return (await roomPlayers(count)).map(seek);
 }
 
 /** `race` is `overlap`, for the row's lock. */
@@ -254,6 +262,39 @@ const RACES = [
         () => match(two),
       );
       expect(await rooms()).toHaveLength(1);
+    },
+  },
+  {
+    lock: 'Match',
+    rule: "a match's last seat goes to one player",
+    async run(race) {
+      const [host, one, two] = await matchSeekers(3, countingRules());
+      const wish = { how: 'join', code: (await host({ how: 'create' })).match.code };
+      expect(
+        await race(
+          () => one(wish),
+          () => two(wish),
+        ),
+      ).toMatchObject([{ match: { me: 2 } }, { sdk_code: 'room_full' }]);
+    },
+  },
+  {
+    lock: 'match pool',
+    rule: 'two players who look for a turn-based match find each other',
+    async run(race) {
+      const seekers = await matchSeekers(2, countingRules());
+      const answers = await race(...seekers.map((seek) => () => seek({ how: 'quickMatch' })));
+      expect(answers).toMatchObject([{ match: { me: 1 } }, { match: { me: 2 } }]);
+    },
+  },
+  {
+    lock: 'matches of',
+    rule: "two tabs get the same try of the day's puzzle",
+    async run(race) {
+      const [seek] = await matchSeekers(1, DAILY_RULES);
+      const create = () => seek({ how: 'create' });
+      const [first, second] = await race(create, create);
+      expect(second).toMatchObject({ match: { id: first.match.id } });
     },
   },
   {

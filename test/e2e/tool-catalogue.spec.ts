@@ -94,7 +94,7 @@ test('each tool has a title, a description of a sensible size and all four safet
     expect(description.length).toBeLessThan(1024);
     expect(annotations).toEqual({
       title,
-      readOnlyHint: /^(get|list|playtest|validate)_/.test(name),
+      readOnlyHint: /^(get|list|playtest|run|validate)_/.test(name),
       destructiveHint: annotations.readOnlyHint ? false : expect.any(Boolean),
       idempotentHint: expect.any(Boolean),
       openWorldHint: expect.any(Boolean),

@@ -34,6 +34,7 @@ describe('GameValidator', () => {
     expect(await validate(first.sanitized)).toEqual({
       report: { ...first.report, ok: true, warnings: [] },
       sanitized: Buffer.from(html),
+      rules: null,
     });
   });
 
