@@ -83,8 +83,10 @@ test('Five Pearls puts the daily try on its board, and not a practice round', as
     slug: 'five-pearls',
     viewport: PHONE,
     script: [
-      tap('Practice'),
+      ...['Tab', 'Tab', 'Enter'].map(key),
       until('match'),
+      ...['ArrowLeft', 'Enter'].map(key),
+      until('match.view.dives[0]?.square === 23'),
       ...solve,
       run(`window.afterPractice = ${board}`),
       tap("Today's lagoon"),
