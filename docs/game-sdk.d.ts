@@ -182,6 +182,9 @@ declare namespace MiraDock {
     readonly status: 'waiting' | 'playing' | 'over';
     /** How many play. It begins when `players` has this many. */
     readonly seats: number;
+    readonly isPractice: boolean;
+    /** Whether it was made by `quickMatch`. */
+    readonly isPublic: boolean;
     readonly players: readonly {
       number: number;
       displayName: string;
@@ -210,7 +213,7 @@ declare namespace MiraDock {
     /** Resolves once the move is stored, and the match shows it. Wait for one before the next. */
     move(name: string, argument?: unknown): Promise<void>;
     resign(): Promise<void>;
-    /** The listener is also called at once. */
+    /** The listener is also called once at first, just after the code that added it. */
     on(event: 'change', listener: (match: Match) => void): () => void;
   }
 

@@ -26,6 +26,8 @@ export interface MatchSummary {
   code: string;
   status: 'waiting' | 'playing' | 'over';
   seats: number;
+  isPractice: boolean;
+  isPublic: boolean;
   players: { number: number; displayName: string; isGuest: boolean; hasLeft: boolean }[];
   me: number;
   turn: number[];

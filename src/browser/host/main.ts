@@ -52,8 +52,11 @@ async function play(config: PlayConfig): Promise<void> {
     changed: (match) => {
       game.send({ type: 'match', match });
     },
-    ended: ({ result }) => {
-      for (const boardId of Object.keys(result?.scores ?? {})) leaderboards.onScore(boardId);
+    ended: ({ result, me, isPractice }) => {
+      for (const [boardId, scores] of Object.entries(isPractice ? {} : (result?.scores ?? {}))) {
+        leaderboards.onScore(boardId);
+        if (player.isGuest && me in scores) page.guestScore.hidden = false;
+      }
     },
     leaving: () => saves.flush(),
   });

@@ -73,13 +73,13 @@ export class MatchEntryService {
   /** A real match begins in the live version, or an open page could go on using rules that were withdrawn. */
   private async plan(play: Play, wish: MatchWish): Promise<NewMatch> {
     const { game } = play;
-    const [isPreview, isPractice, now] = [play.preview !== null, !!wish.practice, this.clock.now()];
+    const [isPreview, now] = [play.preview !== null, this.clock.now()];
     const versionId = isPreview ? play.versionId : (await this.versions.live(game.id)).id;
     const rules = await this.rules.of(game.id, versionId);
     const wished = termsWished(wish, rules, game);
     const day = utcDay(now);
     // Neither a preview nor a practice match may give away the day's secret.
-    const dailySeed = isPractice
+    const dailySeed = wished.isPractice
       ? randomSecret()
       : this.signer.digest(isPreview ? 'daily preview' : 'daily', `${game.id} ${day}`);
     const terms = { ...wished, day, seed: randomSecret(), dailySeed };
@@ -89,18 +89,14 @@ export class MatchEntryService {
     const trial = await advance(table, NOT_BEGUN, { kind: 'setup' }, now.getTime());
     if (!('value' in trial)) throw await this.matches.errorFor(play, versionId, trial);
 
-    const isPublic = wish.how === 'quickMatch' && terms.players > 1;
     return {
       id: randomUUID(),
       gameId: game.id,
       versionId,
       code: lettersOf(userCodeFrom(randomBytes(8)) + userCodeFrom(randomBytes(8))).slice(0, 10),
       isPreview,
-      isPractice,
       isDaily: rules.daily,
-      pool: isPublic
-        ? hashSecret(JSON.stringify([versionId, isPreview, isPractice, wished]))
-        : null,
+      pool: wished.isPublic ? hashSecret(JSON.stringify([versionId, isPreview, wished])) : null,
       terms,
     };
   }

@@ -66,15 +66,20 @@ function assertJson(what: string, json: string | undefined): void {
 
 /** How many play, and with which options. */
 export function termsWished(
-  { players, options = '{}' }: Pick<MatchWish, 'players' | 'options'>,
+  { how, players, options = '{}', practice }: Partial<MatchWish>,
   { daily }: Pick<Declarations, 'daily'>,
   game: Record<'minPlayers' | 'maxPlayers', number>,
-): Pick<Terms, 'players' | 'options'> {
+): Pick<Terms, 'players' | 'options' | 'isPractice' | 'isPublic'> {
   assertJson('options', options);
   const [min, max] = daily ? [1, 1] : [game.minPlayers, Math.min(game.maxPlayers, MAX_SEATS)];
   const count = players ?? Math.max(min, Math.min(2, max));
   if (count < min || count > max) throw MatchErrors.playerCount({ min, max });
-  return { players: count, options };
+  return {
+    players: count,
+    options,
+    isPractice: !!practice,
+    isPublic: how === 'quickMatch' && count > 1,
+  };
 }
 
 /** What has to happen to a match with no player asking for it. */
@@ -159,6 +164,8 @@ export function summaryOf(match: Standing, me: number): MatchSummary {
     code,
     status,
     seats: terms.players,
+    isPractice: !!terms.isPractice,
+    isPublic: !!terms.isPublic,
     players,
     me,
     turn,

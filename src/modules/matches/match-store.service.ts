@@ -67,7 +67,7 @@ export class MatchStore {
   /** A guest's scores wait in the match until they sign in. Returns the boards that the Game has not defined. */
   async score(match: StoredMatch, seats: Seat[]): Promise<string[]> {
     const { gameId, position, terms, finishedAt } = match;
-    if (match.isPractice || !position.result || !finishedAt) return [];
+    if (terms.isPractice || !position.result || !finishedAt) return [];
     // A daily match counts on its own day, however late it ends.
     const madeAt = match.isDaily ? new Date(terms.day) : finishedAt;
     const unknown = new Set<string>();

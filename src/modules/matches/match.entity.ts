@@ -28,9 +28,6 @@ export class Match {
   isPreview!: boolean;
 
   @Column('boolean')
-  isPractice!: boolean;
-
-  @Column('boolean')
   isDaily!: boolean;
 
   /** Names the quick matches that it can take players from, while it has a free seat. */

@@ -14,7 +14,7 @@ import type { StoredMatch } from './matches.read-model.js';
 
 export type NewMatch = Pick<
   Match,
-  'id' | 'gameId' | 'versionId' | 'code' | 'isPreview' | 'isPractice' | 'isDaily' | 'pool' | 'terms'
+  'id' | 'gameId' | 'versionId' | 'code' | 'isPreview' | 'isDaily' | 'pool' | 'terms'
 >;
 
 /** Gives players their seats. Locks are taken in this order: the player, the pool, the match. */
@@ -31,7 +31,7 @@ export class SeatingService {
   /** Returns the id of today's try or of the pool's waiting match, or else of `wanted`, which it creates. */
   enter(holder: Holder, wanted: NewMatch): Promise<string> {
     const { gameId, pool } = wanted;
-    const dailyOn = wanted.isDaily && !wanted.isPractice ? wanted.terms.day : null;
+    const dailyOn = wanted.isDaily && !wanted.terms.isPractice ? wanted.terms.day : null;
     return this.asPlayer(holder, async () => {
       const today = dailyOn && (await this.seats.findOneBy({ holder: holder.id, gameId, dailyOn }));
       if (today && (await this.readModel.find('id', today.matchId))) return today.matchId;

@@ -11,6 +11,10 @@ export interface Program {
 export interface Terms {
   players: number;
   options: string;
+  /** It scores nothing. */
+  isPractice?: boolean;
+  /** Strangers can join it by a quick match. */
+  isPublic?: boolean;
   /** The UTC day on which it was created. */
   day: string;
   seed: string;

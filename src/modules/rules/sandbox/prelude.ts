@@ -75,6 +75,9 @@ function replaceGlobals(): void {
 
 /** JSON would lose these without a word, and the next move would go wrong. */
 function toJson(whole: unknown, what: string): string {
+  const json = stringify(whole ?? null);
+  // Looking at each value takes several times as long, and a lost one leaves one of these.
+  if (!json.includes('null') && !json.includes('{}')) return json;
   return stringify(whole ?? null, (key, value: unknown) => {
     const isLost =
       typeof value === 'number'
@@ -146,6 +149,7 @@ const contextOf = ({ terms, now }: Moment) => ({
   players: terms.players,
   options: parse(terms.options) as unknown,
   day: terms.day,
+  isPractice: !!terms.isPractice,
   now,
   random,
   dailyRandom,

@@ -7,7 +7,6 @@ const TABLES = `
     version_id uuid NOT NULL,
     code text NOT NULL UNIQUE,
     is_preview boolean NOT NULL,
-    is_practice boolean NOT NULL,
     is_daily boolean NOT NULL,
     pool text,
     revision integer NOT NULL,

@@ -44,7 +44,6 @@ export interface MatchVisitor {
 }
 
 interface ScratchMatch extends MatchState {
-  isPractice: boolean;
   seats: (SeatedPlayer & { visitor: MatchVisitor })[];
 }
 
@@ -140,14 +139,15 @@ export class ScratchMatches {
   private wished(visitor: MatchVisitor, wish: MatchWish): ScratchMatch {
     const { table, game, seed } = this.setting;
     if (!table) throw MatchErrors.noRules();
-    const { players, options } = termsWished(wish, table.rules, game);
-    const [day, isPractice] = [utcDay(new Date(visitor.currentDate)), !!wish.practice];
+    const wished = termsWished(wish, table.rules, game);
+    const { players, options, isPractice } = wished;
+    const day = utcDay(new Date(visitor.currentDate));
     const known = this.matches.findLast((match) => {
       const { terms, position } = match;
       if (table.rules.daily && !isPractice)
-        return !match.isPractice && terms.day === day && numberOf(match, visitor);
+        return !terms.isPractice && terms.day === day && numberOf(match, visitor);
       const isSame =
-        terms.players === players && terms.options === options && match.isPractice === isPractice;
+        terms.players === players && terms.options === options && terms.isPractice === isPractice;
       return isSame && statusOf(position) === 'waiting';
     });
     if (known) return known;
@@ -160,8 +160,7 @@ export class ScratchMatches {
       versionId: 'playtest',
       revision: 0,
       terms: {
-        players,
-        options,
+        ...wished,
         day,
         seed: own,
         dailySeed: isPractice ? `${own} practice` : `playtest ${day}`,
@@ -170,7 +169,6 @@ export class ScratchMatches {
       lastMoves: {},
       deadline: null,
       seats: [],
-      isPractice,
     };
     this.matches = [...this.matches.slice(1 - MAX_MATCHES), match];
     return match;
@@ -224,7 +222,7 @@ export class ScratchMatches {
         ? MatchErrors.rulesFailed({ fault })
         : MatchErrors.refusedByRules({ message: refusal ?? '' });
 
-    const scores = match.isPractice ? [] : Object.entries(next.position.result?.scores ?? {});
+    const scores = match.terms.isPractice ? [] : Object.entries(next.position.result?.scores ?? {});
     for (const { number, visitor: seated } of match.seats) {
       this.accompanied.add(seated);
       for (const [boardId, { [number]: score }] of scores)
