@@ -193,3 +193,26 @@ test('an admin plays, rejects, approves, reads an abuse report, suspends and res
     'rejected',
   ]);
 });
+
+test('on a small phone, the first screen has search and a Game, and signing in comes back to it', async () => {
+  const genreTags = ['one', 'two', 'three', 'four', 'five'].map((word) => `genre ${word}`);
+  await approved(probeGame(''), { title: 'First Screen', genreTags });
+  const viewport = { width: 320, height: 568 };
+  const { tab, page, follow, press } = await visit('/', { device: { ...PHONE, viewport } });
+  for (const part of [
+    page.getByRole('searchbox'),
+    page.locator('.cards a').first(),
+    page.getByRole('link', { name: 'Sign in' }),
+  ]) {
+    const { x, y, width, height } = await part.boundingBox();
+    expect([x + width <= viewport.width, y + height <= viewport.height]).toEqual([true, true]);
+  }
+  const isCut = (chips) => chips.some((chip) => chip.scrollWidth > chip.clientWidth);
+  expect(await page.locator('.chips a').evaluateAll(isCut)).toBe(false);
+  await follow('Sign in');
+  await tab.enterPassword();
+  await page.waitForURL(`${site.url}/`);
+  await press(site.owner.displayName);
+  await follow('Purchases');
+  await page.getByRole('heading', { name: 'Purchases' }).waitFor();
+});

@@ -1,7 +1,7 @@
 import type { Account } from '../../modules/accounts/account.entity.js';
 import type { Card } from '../../modules/catalogue/catalogue.service.js';
 import type { Page } from '../../platform/paging.js';
-import { Layout } from '../layout/layout.js';
+import { Layout, SearchBox } from '../layout/layout.js';
 import { Cards } from '../parts/cards.js';
 import { Tabs, withQuery } from '../parts/navigation.js';
 import { Empty } from '../parts/notices.js';
@@ -25,9 +25,11 @@ export function HomePage({ account, mcpUrl, turns, popular, latest, genres }: Pr
     <Layout
       title="Games made by agents"
       account={account}
+      next="/"
       head={<meta name="description" content={PITCH} />}
     >
-      <main class="page wide stack">
+      <main class="page wide stack home">
+        <SearchBox />
         <YourTurn turns={turns} />
         <section class="hero">
           <div>

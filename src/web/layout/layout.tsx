@@ -37,7 +37,7 @@ export function Layout({ title, account, next, search, head, bodyClass, children
           </a>
           <a class="brand" href="/">
             <img src={assetUrl('logo.svg')} alt="" width="28" height="28" />
-            MiraDock
+            <span>MiraDock</span>
           </a>
           <SearchBox value={search} />
           <nav aria-label="Site">
@@ -100,6 +100,8 @@ function AccountMenu({ account }: { account: Account }) {
       <div id="account-menu" class="menu" popover="auto">
         <a href="/app">My Games</a>
         <a href="/app/shared">Shared with me</a>
+        <a href="/app/purchases">Purchases</a>
+        <a href="/app/reports">My reports</a>
         <a href={`/u/${account.username}`}>Profile</a>
         <a href="/app/mcp">Agents</a>
         <a href="/app/account">Account</a>
