@@ -64,6 +64,8 @@ const PAGES = {
   'search for a common word': (turn) => `/games?q=${word(1 + (turn % 10))}`,
   'search for a word in 1% of Games': (turn) => `/games?q=${word(250 + (turn % 100))}`,
   'search for a rare word': (turn) => `/games?q=${word(2000 + (turn % 100))}`,
+  'search with a typo': (turn) => `/games?q=${word(250 + (turn % 100))}q`,
+  'search with a word to spare': (turn) => `/games?q=${word(250 + (turn % 100))}+unheard`,
   'search for two words': (turn) => `/games?q=${word(1 + (turn % 20))}+${word(30 + (turn % 50))}`,
 };
 

@@ -127,10 +127,17 @@ test('pages hold each match once, with matches in the title first', async () => 
 test.each([
   [
     'Crème Brûlée Rush',
-    ['creme', 'BRÛL', 'rush  crème', 'ｒｕｓｈ'],
-    ['rushes', 'creme pie', 'ush'],
+    ['creme', 'BRÛL', 'rush  crème', 'ｒｕｓｈ', 'rushes', 'creme pie'],
+    ['pie', 'ush'],
   ],
-  ['Змейка', ['змейка', 'ЗМЕЙ'], ['мейка']],
+  ['Змейка', ['змейка', 'ЗМЕЙ', 'змеика', 'змека'], ['ейка']],
+  ['Pac-Man', ['pacman', 'pac man', 'PAC.MAN'], ['manpak', 'game']],
+  ['Tic-Tac-Toe', ['tictactoe'], ['tictactix']],
+  [
+    'Galaxy Puzzle',
+    ['puzzles', 'galaxies', 'puzle', 'glaaxy', 'puzzzle', 'galaxy puzzle game'],
+    ['pzle', 'glaxxy'],
+  ],
   ['ΟΔΥΣΣΕΑΣ', ['οδυσσέας', 'οδυσ'], ['σσεας']],
   ['超级贪吃蛇大作战', ['贪吃蛇', '蛇', '战'], ['吃贪']],
   ['ドラゴンの冒険2', ['ドラゴン', 'ﾄﾞﾗｺﾞﾝ', '冒険'], ['トラコン']],
@@ -144,6 +151,30 @@ test.each([
   const found = [];
   for (const q of [...hits, ...misses]) if ((await search(q)).length > 0) found.push(q);
   expect(found).toEqual(hits);
+});
+
+test("a Creator's name finds their Games, after those that mention it", async () => {
+  await maker.web.post('/app/account/name', { displayName: 'Ada Quill' });
+  await publish('mentions', { description: 'For Quill' });
+  await publish('own', { genreTags: ['maze'] });
+  await publish('hidden', { publish: false });
+  expect([await search('QUILL'), await search(maker.username)]).toEqual([
+    ['mentions', 'own'],
+    ['own', 'mentions'],
+  ]);
+  expect(await listed('/games?q=ada&genre=maze')).toEqual(['own']);
+});
+
+test('a search with words to spare ranks by how many match, within the genre, and learns no word from a draft', async () => {
+  await publish('both', { title: 'Maple Rake', genreTags: ['calm'] });
+  await publish('one', { title: 'Rake Race' });
+  await publish('mentions', { description: 'With a rake', genreTags: ['calm'] });
+  await publish('hidden', { title: 'Maple Rake Deluxe', publish: false });
+  expect(await search('mpale rake game deluxe')).toEqual(['both', 'one', 'mentions']);
+  expect(await search('delux')).toEqual([]);
+  const page = await maker.web.get('/games?q=maple+rake+deluxe&genre=calm');
+  expect(slugsIn(page)).toEqual(['both', 'mentions']);
+  expect(page.text).toContain('<input type="hidden" name="genre" value="calm"');
 });
 
 test('a search follows a change of text, and a genre ignores case', async () => {

@@ -1,7 +1,8 @@
-import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
 import { LockOrder } from '../../platform/database/transaction.js';
 
 @Entity('accounts')
+@Index('accounts_name_idx', { synchronize: false })
 @LockOrder(1)
 export class Account {
   @PrimaryColumn('uuid')

@@ -4,11 +4,12 @@ import { ImagesModule } from '../images/images.module.js';
 import { PlaysModule } from '../plays/plays.module.js';
 import { CatalogueReadModel } from './catalogue.read-model.js';
 import { CatalogueService } from './catalogue.service.js';
+import { SearchService } from './search.service.js';
 
 /** Listings and search. */
 @Module({
   imports: [GamesModule, ImagesModule, PlaysModule],
-  providers: [CatalogueReadModel, CatalogueService],
+  providers: [CatalogueReadModel, CatalogueService, SearchService],
   exports: [CatalogueService],
 })
 export class CatalogueModule {}

@@ -13,6 +13,18 @@ export type Sort = keyof typeof SORTS;
 /** Each sort order has a matching index. */
 const SORTS = { popular: 'popularity DESC, published_at DESC, id', new: 'published_at DESC, id' };
 const CARD = `id, slug, title, genre_tags AS "genreTags", cover_image_url AS "coverImageUrl", owner_name AS "ownerName"`;
+/** Bounds on the work of one search. */
+const MAX_CREATORS = 20;
+const MAX_SCORED = 1000;
+
+/** Each term is a `tsquery` for one word. */
+interface LooseWish {
+  inTitle: string[];
+  anywhere: string[];
+  typed: string;
+  genre: string | null;
+}
+
 const LISTED = `${LISTED_GAMES} AS listed`;
 
 /** A place among the listed Games, oldest first. The time is text, since a `Date` would round it. */
@@ -47,6 +59,47 @@ export class CatalogueReadModel {
        WHERE ($1::tsquery IS NULL OR search_words @@ $1) AND ($2::uuid IS NULL OR owner_id = $2)
        ORDER BY ${SORTS[sort]} LIMIT $3`,
       [words, ownerId, limit],
+    );
+  }
+
+  /** Those of Creators whose names have every typed word. */
+  cardsOfNamed(sort: Sort, typed: string, words: string, limit: number): Promise<CardRow[]> {
+    return this.database.query(
+      `WITH named AS MATERIALIZED (
+         SELECT id FROM accounts WHERE name_words(display_name, username) @> name_words($1, '')
+       ), own AS MATERIALIZED (
+         SELECT listed.* FROM (SELECT id FROM named LIMIT ${MAX_CREATORS}) AS creator,
+           LATERAL (SELECT * FROM ${LISTED} WHERE owner_id = creator.id OFFSET 0) AS listed)
+       SELECT ${CARD} FROM own WHERE search_words @@ $2 ORDER BY ${SORTS[sort]} LIMIT $3`,
+      [typed, words, limit],
+    );
+  }
+
+  /** The title words and tags of a few Games that have a word with one of these keys, the commonest first. */
+  async wordsNear(keys: string[]): Promise<string[]> {
+    const rows = await this.database.query<{ word: string }>(
+      `WITH near AS MATERIALIZED (SELECT search_words FROM ${LISTED} WHERE near_keys(search_words) && $1)
+       SELECT substr(word, 2) AS word FROM (SELECT * FROM near LIMIT 50) AS few, unnest(tsvector_to_array(search_words)) AS word
+       WHERE left(word, 1) IN ('^', '#') GROUP BY 1 ORDER BY count(*) DESC, 1`,
+      [keys],
+    );
+    return rows.map(({ word }) => word);
+  }
+
+  /** A word scores 1, and 1 more in the title. The Creator's name scores 1. */
+  bestCards(sort: Sort, wish: LooseWish, limit: number): Promise<CardRow[]> {
+    const { inTitle, anywhere, typed, genre } = wish;
+    const candidates = (terms: string[]) =>
+      [`(${terms.join(' | ')})`, ...(genre ? [genre] : [])].join(' & ');
+    const matching = (query: string) => `SELECT id FROM ${LISTED} WHERE search_words @@ ${query}`;
+    return this.database.query(
+      `WITH titled AS MATERIALIZED (${matching('$1')}), others AS MATERIALIZED (${matching('$2')})
+       SELECT ${CARD} FROM ${LISTED}
+       WHERE id = ANY(ARRAY((SELECT id FROM titled LIMIT ${MAX_SCORED}) UNION (SELECT id FROM others LIMIT ${MAX_SCORED})))
+       ORDER BY (SELECT count(*) FROM unnest($3::tsquery[]) AS term WHERE search_words @@ term)
+         + (name_words(owner_name, '') && name_words($4, ''))::int DESC, ${SORTS[sort]}
+       LIMIT $5`,
+      [candidates(inTitle), candidates(anywhere), [...inTitle, ...anywhere], typed, limit],
     );
   }
 

@@ -4,11 +4,12 @@ import type { Page, Slice } from '../../platform/paging.js';
 import { ScheduledJob } from '../../platform/queue/scheduled-job.decorator.js';
 import type { Game } from '../games/game.entity.js';
 import { GamesService } from '../games/games.service.js';
-import { fold, genreQuery, wordQuery } from '../games/search-words.js';
+import { fold, genreQuery } from '../games/search-words.js';
 import { ImagesService } from '../images/images.service.js';
 import { PlayStatsService } from '../plays/activity/play-stats.service.js';
 import { CatalogueReadModel, LIST_START } from './catalogue.read-model.js';
 import type { CardRow, ListPosition, Sort } from './catalogue.read-model.js';
+import { SearchService } from './search.service.js';
 
 export interface Card extends Pick<Game, 'id' | 'slug' | 'title' | 'genreTags'> {
   ownerName: string;
@@ -30,6 +31,7 @@ const GAMES_SAMPLED_FOR_GENRES = 300;
 export class CatalogueService {
   constructor(
     private readonly readModel: CatalogueReadModel,
+    private readonly search: SearchService,
     private readonly games: GamesService,
     private readonly images: ImagesService,
     private readonly stats: PlayStatsService,
@@ -83,28 +85,13 @@ export class CatalogueService {
     await this.games.setPopularity(await this.stats.visitorsThisWeek());
   }
 
-  /**
-   * Title matches come first. Results are not ranked by relevance, because that would read every
-   * match. Without ranking, PostgreSQL finds a common word early in the sort order's index, and a
-   * rare word through the word index.
-   */
   private async rows(
     { sort, search, genre, ownerId }: Selection,
     { skip, take }: Slice,
   ): Promise<CardRow[]> {
-    const [inTitle, anywhere] = [
-      wordQuery(search ?? '', 'title'),
-      wordQuery(search ?? '', 'anywhere'),
-    ];
-    if (search && !anywhere) return [];
-    const tiers = inTitle && anywhere ? [[inTitle], [anywhere, `!(${inTitle})`]] : [[]];
-    const rows: CardRow[] = [];
-    for (const tier of tiers) {
-      const wanted = skip + take - rows.length;
-      if (wanted === 0) break;
-      const words = [...tier, ...(genre ? [genreQuery(genre)] : [])].join(' & ') || null;
-      rows.push(...(await this.readModel.cards(sort, words, ownerId, wanted)));
-    }
+    const rows = await (search
+      ? this.search.find({ typed: search, sort, genre }, skip + take)
+      : this.readModel.cards(sort, genre ? genreQuery(genre) : null, ownerId, skip + take));
     return rows.slice(skip);
   }
 }

@@ -25,6 +25,7 @@ export interface GameMetadata {
 const UNMANAGED = { synchronize: false } as const;
 
 @Entity('games')
+@Index('games_near_idx', UNMANAGED)
 @LockOrder(2)
 @Index('games_new_idx', UNMANAGED)
 @Index('games_popular_idx', UNMANAGED)

@@ -10,7 +10,6 @@ const RUNS = new RegExp(
   'gu',
 );
 const OPTIONAL_MARKS = /(?<=[\p{sc=Latn}\p{sc=Grek}\p{sc=Cyrl}\p{sc=Arab}\p{sc=Hebr}\d])\p{M}+/gu;
-const MAX_QUERY_WORDS = 12;
 
 /** Removes differences of case, accents, apostrophes and full-width forms. */
 export const fold = (text: string) =>
@@ -29,7 +28,7 @@ const cut = (text: string, length: number) => Array.from(text).slice(0, length).
  * Splits text into words. Writing with no spaces, such as Chinese, becomes overlapping pairs of
  * characters.
  */
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   return [...fold(text).matchAll(RUNS)].flatMap(({ 0: run, groups }) =>
     groups?.unspaced
       ? Array.from(run).map((first, index, all) => first + (all[index + 1] ?? ''))
@@ -37,7 +36,7 @@ function wordsOf(text: string): string[] {
   );
 }
 
-const lexeme = (text: string) => `'${text.replace(/['\\]/g, '$&$&')}'`;
+export const lexeme = (text: string) => `'${text.replace(/['\\]/g, '$&$&')}'`;
 
 /** Matches the Games that have this tag, however it is written. */
 export const genreQuery = (tag: string) => lexeme(`#${cut(fold(tag).trim(), 200)}`);
@@ -50,14 +49,4 @@ export function searchWordsOf({ title, description, genreTags }: GameMetadata): 
   const words = wordsOf([title, description, ...genreTags].join(' '));
   const marked = wordsOf(title).map((word) => `^${word}`);
   return [...[...words, ...marked].map(lexeme), ...genreTags.map(genreQuery)].join(' ');
-}
-
-/**
- * Builds a `tsquery` that needs every typed word, as a prefix. Returns null if the text has no
- * words.
- */
-export function wordQuery(typed: string, place: 'title' | 'anywhere'): string | null {
-  const mark = place === 'title' ? '^' : '';
-  const words = [...new Set(wordsOf(typed))].slice(0, MAX_QUERY_WORDS);
-  return words.map((word) => `${lexeme(mark + word)}:*`).join(' & ') || null;
 }

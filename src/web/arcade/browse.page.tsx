@@ -26,9 +26,15 @@ export function BrowsePage({ account, query: { q, genre, sort }, page, genres }:
   // Whoever writes the link chooses those words.
   const head = (q || page.items.length === 0) && <meta name="robots" content="noindex" />;
   return (
-    <Layout title={title} account={account} next={link({})} search={q} head={head}>
+    <Layout
+      title={title}
+      account={account}
+      next={link({})}
+      search={{ value: q, genre }}
+      head={head}
+    >
       <main class="page wide stack">
-        <SearchBox value={q} />
+        <SearchBox value={q} genre={genre} />
         <div class="spread">
           <h1>{title}</h1>
           <Tabs
@@ -43,7 +49,8 @@ export function BrowsePage({ account, query: { q, genre, sort }, page, genres }:
           <Cards games={page.items} />
         ) : (
           <Empty title="No Games found">
-            Try fewer words, or <a href="/docs">make the Game that you were looking for</a>.
+            Try other words{genre && ' or all genres'}, or{' '}
+            <a href="/docs">make the Game that you were looking for</a>.
           </Empty>
         )}
         <Pager page={page} path="/games" params={params} />

@@ -7,8 +7,8 @@ interface Props {
   account: Account | null;
   /** Where signing in from this page comes back to. */
   next?: string;
-  /** What the header's search box holds. */
-  search?: string;
+  /** What the header's search box holds, and the genre that it keeps. */
+  search?: SearchBoxProps;
   head?: ComponentChildren;
   /** For a page that fills the window, and so has no footer. */
   bodyClass?: string;
@@ -39,7 +39,7 @@ export function Layout({ title, account, next, search, head, bodyClass, children
             <img src={assetUrl('logo.svg')} alt="" width="28" height="28" />
             <span>MiraDock</span>
           </a>
-          <SearchBox value={search} />
+          <SearchBox {...search} />
           <nav aria-label="Site">
             <a href="/games">Games</a>
             <a href="/app" class="roomy">
@@ -75,7 +75,12 @@ export function Layout({ title, account, next, search, head, bodyClass, children
   );
 }
 
-export function SearchBox({ value }: { value?: string }) {
+interface SearchBoxProps {
+  value?: string;
+  genre?: string;
+}
+
+export function SearchBox({ value, genre }: SearchBoxProps) {
   return (
     <form class="search" role="search" action="/games">
       <input
@@ -87,6 +92,7 @@ export function SearchBox({ value }: { value?: string }) {
         aria-label="Search Games"
         dir="auto"
       />
+      {genre && <input type="hidden" name="genre" value={genre} />}
     </form>
   );
 }

@@ -32,6 +32,7 @@ import { Screenshots1798600001000 } from './1798600001000-screenshots.js';
 import { Insights1798600002000 } from './1798600002000-insights.js';
 import { PublicNotes1798600003000 } from './1798600003000-public-notes.js';
 import { Matches1798600004000 } from './1798600004000-matches.js';
+import { ForgivingSearch1798600005000 } from './1798600005000-forgiving-search.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -69,4 +70,5 @@ export const MIGRATIONS = [
   Insights1798600002000,
   PublicNotes1798600003000,
   Matches1798600004000,
+  ForgivingSearch1798600005000,
 ];
