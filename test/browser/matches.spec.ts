@@ -102,6 +102,16 @@ test("a match keeps its page, through the Game's own reload and a sign-in, and t
   expect([...host.errors, ...friend.errors, ...late.errors]).toEqual([]);
 });
 
+test('a tab says so when its seat was given up in another, and stops inviting', async () => {
+  const first = await site.open((await site.publish(counter('A'), FOR_TWO)).playUrl);
+  await first.shows('A waiting -');
+  const second = await first.newTab(first.page.url());
+  await second.shows('A waiting -');
+  await first.evaluate(() => match.resign());
+  await second.page.getByText('no such match').waitFor();
+  expect(await second.page.getByRole('button', { name: 'Invite friends' }).isVisible()).toBe(false);
+});
+
 test('the page marks a verified board, and shows the score that the rules gave', async () => {
   const { gameId, playUrl } = await site.publish(gameWithRules(DAILY_RULES), FOR_TWO);
   await site.call('set_game_leaderboards', { gameId, boards: [board('fewest')] });

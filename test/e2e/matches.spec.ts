@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { io } from 'socket.io-client';
 import { MatchUpkeepService } from '../../src/modules/matches/match-upkeep.service.js';
 import { DAY, HOUR } from '../../src/platform/clock.js';
@@ -14,6 +15,7 @@ import { board, openPlay } from '../support/players.js';
 import { useProduct } from '../support/product.js';
 import { registerSandbox } from '../support/sandboxes.js';
 import { callerOf } from '../support/sign-up.js';
+import { publishFiles } from '../support/uploads.js';
 import { createVisitor, PASSWORD, signedInVisitor } from '../support/visitor.js';
 import { until } from '../support/waiting.js';
 
@@ -198,6 +200,11 @@ describe('"Your turn"', () => {
   const linksOf = async ({ play }) =>
     [...(await play.visitor.get('/')).text.matchAll(/\?match=(\w+)/g)].map(([, code]) => code);
 
+  test("cannot be broken by the options of another player's match", async () => {
+    const play = await (await publish()).open();
+    await expect(seatIn(play, { options: '"\ud800"' })).rejects.toThrow('must be JSON');
+  });
+
   test('follows a guest into their account, and obeys the policy', async () => {
     const game = await publish();
     const [one, two] = await game.start();
@@ -262,6 +269,42 @@ describe('the rules', () => {
     expect((await creator.call('validate_game', { html })).errors).toEqual([
       { code: 'rules_invalid', message: expect.stringContaining(says), line },
     ]);
+  });
+
+  const block = `<script type="miradock/rules">${countingRules()}</script>`;
+  test.each([`<!-- ${block} -->`, `<noscript>${block}</noscript>`])(
+    'may have no copy in the page, where it would be served (%#)',
+    async (copy) => {
+      const named = `<!-- See <script type="miradock/rules"> below. -->${block}`;
+      const errorsOf = async (html) => (await creator.call('validate_game', { html })).errors;
+      expect(await errorsOf(`<!doctype html>${named}`)).toEqual([]);
+      expect(await errorsOf(gameWithRules(countingRules(), copy))).toEqual([
+        { code: 'rules_invalid', message: expect.stringContaining('could read'), line: 19 },
+      ]);
+    },
+  );
+
+  test('may have no backup or packed copy among the files', async () => {
+    const owner = await product.createCreator(undefined, { allTools: true });
+    const html = gameWithRules(countingRules());
+    const copies = { 'index.html.gz': gzipSync(html), 'index.html~': html, 'index.bak': html };
+    const refusal = await publishFiles(owner, { 'index.html': html, ...copies }).catch(String);
+    for (const path of Object.keys(copies)) expect(refusal).toContain(`"file":"${path}"`);
+    const { slug } = await publishFiles(owner, { 'index.html': html, 'index.css': '' });
+    const play = await openPlay(createVisitor(product.url), `${product.url}/play/${slug}`);
+    expect(await documentOf(play)).not.toContain('secrets');
+  });
+
+  test('of a staged version are tried with its own numbers of players', async () => {
+    const game = await publish();
+    const html = gameWithRules(countingRules(), 'For three');
+    const { testUrl } = await game.call('update_game', { html, minPlayers: 3, stage: true });
+    const seatsAt = async (url) =>
+      (await seatIn(await openPlay(createVisitor(product.url), url))).seats;
+    const botsIn = async (version) =>
+      (await game.call('run_game_rules', { version, bot: '() => ["add", 5]', matches: 1 })).players;
+    expect([await seatsAt(testUrl), await botsIn('staged')]).toEqual([3, 3]);
+    expect([await seatsAt(game.playUrl), await botsIn('live')]).toEqual([2, 2]);
   });
 
   test("that break a limit fail their own move, while another Game's moves go on", async () => {

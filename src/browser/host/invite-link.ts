@@ -61,6 +61,11 @@ export class InviteLink {
     );
   }
 
+  explainLost(reason: string): void {
+    this.hide();
+    this.note(reason);
+  }
+
   private async share(): Promise<void> {
     const url = location.href;
     const hasShareSheet = 'share' in navigator && matchMedia('(pointer: coarse)').matches;

@@ -6,8 +6,10 @@ import { Database } from '../../platform/database/database.js';
 import { hashSecret, randomSecret } from '../../platform/secrets.js';
 import { Signer } from '../../platform/signer.js';
 import { lettersOf, userCodeFrom } from '../../platform/user-codes.js';
+import { mayBeStaged } from '../plays/access/play.js';
 import type { Play } from '../plays/access/play.js';
 import { advance, NOT_BEGUN } from '../rules/referee.js';
+import { StagedChangesService } from '../versions/staged-changes.service.js';
 import { VersionsService } from '../versions/versions.service.js';
 import { GameRulesService } from './game-rules.service.js';
 import type { Holder } from './holders.service.js';
@@ -27,6 +29,7 @@ export class MatchEntryService {
     private readonly clock: Clock,
     private readonly signer: Signer,
     private readonly versions: VersionsService,
+    private readonly stagedChanges: StagedChangesService,
     private readonly rules: GameRulesService,
     private readonly readModel: MatchesReadModel,
     private readonly seating: SeatingService,
@@ -76,7 +79,10 @@ export class MatchEntryService {
     const [isPreview, now] = [play.preview !== null, this.clock.now()];
     const versionId = isPreview ? play.versionId : (await this.versions.live(game.id)).id;
     const rules = await this.rules.of(game.id, versionId);
-    const wished = termsWished(wish, rules, game);
+    const shown = mayBeStaged(play.preview)
+      ? await this.stagedChanges.laidOver(game, versionId)
+      : game;
+    const wished = termsWished(wish, rules, shown);
     const day = utcDay(now);
     // Neither a preview nor a practice match may give away the day's secret.
     const dailySeed = wished.isPractice

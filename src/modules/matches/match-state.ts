@@ -5,6 +5,7 @@ import type {
   MoveRequest,
 } from '../../browser/match-protocol.js';
 import { SECOND } from '../../platform/clock.js';
+import { isStorable } from '../../platform/text.js';
 import { advance, ended, leave } from '../rules/referee.js';
 import type { Position, Table } from '../rules/referee.js';
 import type { Action, Declarations, Fault, Terms } from '../rules/rules-protocol.js';
@@ -57,7 +58,8 @@ export const emptySeats = ({ terms, seats }: Pick<MatchState, 'terms' | 'seats'>
 function assertJson(what: string, json: string | undefined): void {
   try {
     if (json === undefined) return;
-    if (Buffer.byteLength(json) <= MAX_JSON_BYTES) return void JSON.parse(json);
+    // PostgreSQL would store half a surrogate pair, and then fail each query that looks into the JSON.
+    if (isStorable(json) && Buffer.byteLength(json) <= MAX_JSON_BYTES) return void JSON.parse(json);
   } catch {
     // The refusal below says what is wanted.
   }

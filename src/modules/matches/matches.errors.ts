@@ -22,7 +22,7 @@ export const MatchErrors = defineErrors({
   }),
   unknownMatch: () => ({
     code: 'not_found',
-    text: 'There is no such match, or it is not yours. It may have expired. Start a new one.',
+    text: 'There is no such match, or it is not yours. If you have signed in or out, reload the page. Otherwise start a new one.',
   }),
   notInvited: () => ({ code: 'not_found', text: 'This page was not opened from a match.' }),
   matchFull: () => ({

@@ -7,6 +7,7 @@ import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
 import { hashSecret, randomSecret } from '../../platform/secrets.js';
 import { lettersOf, userCodeFrom } from '../../platform/user-codes.js';
+import { mayBeStaged } from '../plays/access/play.js';
 import type { Play } from '../plays/access/play.js';
 import { StagedChangesService } from '../versions/staged-changes.service.js';
 import { Room } from './room.entity.js';
@@ -120,10 +121,9 @@ export class RoomsService {
 
   /** A preview of a staged version has the staged numbers. */
   private async capacityOf({ game, preview, versionId }: Play): Promise<Capacity> {
-    const staged =
-      preview === 'staged' || preview === 'test' ? await this.stagedChanges.find(game.id) : null;
-    const isStaged = (staged?.version?.id ?? versionId) === versionId;
-    const { minPlayers, maxPlayers } = { ...game, ...(isStaged && staged?.metadata) };
+    const { minPlayers, maxPlayers } = mayBeStaged(preview)
+      ? await this.stagedChanges.laidOver(game, versionId)
+      : game;
     if (maxPlayers > 1) return { minPlayers, maxPlayers };
     throw RoomErrors.singlePlayerGame();
   }

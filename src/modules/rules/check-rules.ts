@@ -28,7 +28,10 @@ export async function checkRules(
     const table = { run, rules, terms, maxMoves: 1 };
     const outcome = await advance(table, NOT_BEGUN, { kind: 'setup' }, now.getTime());
     if ('value' in outcome) return described.value;
-    first ??= faultIn(outcome);
+    const fault = faultIn(outcome);
+    const advice =
+      'refusal' in outcome ? ' (setup is tried when options are {}, so give each a default.)' : '';
+    first ??= { ...fault, message: fault.message + advice };
     // Each try of rules that break a limit would take as long again.
     if (/^It (took|needed)/.test(first.message)) break;
   }

@@ -60,6 +60,8 @@ test.each([
   ],
   ['state.best = Infinity', { fault: { message: expect.stringContaining('Infinity at "best"') } }],
   ['return { ...state, sum: 1 }', { fault: { message: expect.stringContaining('must change') } }],
+  ['return (state.secrets = [...state.secrets])', { value: { turn: [1] } }],
+  ['return state.secrets.splice(0, 0)', { value: { turn: [1] } }],
   ['return Promise.resolve()', { fault: { message: 'test must not be async.' } }],
   ['state.next = 0', { fault: { message: expect.stringContaining('from 1 to 2'), line: 3 } }],
   [
@@ -69,6 +71,12 @@ test.each([
   ['console.log("a", { b: 1 })', { logs: ['a {"b":1}'] }],
 ])('a move that does %s', async (code, outcome) => {
   expect(await outcomeOf(code)).toMatchObject(outcome);
+});
+
+test('rules for two, in a Game that was left at one player, say what to raise', async () => {
+  const table = tableOf(countingRules('turn: () => [1, 2]'), threads, { players: 1 });
+  const { fault } = await advance(table, NOT_BEGUN, { kind: 'setup' }, NOW);
+  expect(fault.message).toContain('maxPlayers');
 });
 
 test('a move that the rules only inherit is refused', async () => {
@@ -155,6 +163,11 @@ test.each([
   [`const answer = Math.random(); ${countingRules()}`, 'only inside setup', 1],
   [countingRules('view: undefined'), 'named view', undefined],
   [countingRules('setup: ({ players }) => players.map(String)'), 'cannot begin. TypeError', 13],
+  [countingRules('setup: () => DECK'), 'nothing of the page', 13],
+  [`module.exports = {}`, 'export default', 1],
+  [countingRules('setup() { throw new Error("Pick a size") }'), 'options are {}', 13],
+  [countingRules('view: () => () => 1'), 'A view holds a Function', 13],
+  [countingRules('turnSeconds: 1e10'), 'turnSeconds must', undefined],
   [countingRules('turn: () => []'), 'Nobody can move', undefined],
 ])('the check of rules finds a mistake (%#)', async (source, says, line) => {
   expect(await checkRules(threads.run, source, new Date(NOW))).toEqual({

@@ -49,6 +49,13 @@ export class StagedChangesService {
     return change && Object.assign(change, { version: await this.versions.findStaged(gameId) });
   }
 
+  /** The Game as a preview of this version has it. Staged metadata goes with the staged version, if there is one. */
+  async laidOver(game: Game, versionId: string): Promise<GameMetadata> {
+    const staged = await this.find(game.id);
+    const isStaged = (staged?.version?.id ?? versionId) === versionId;
+    return { ...game, ...(isStaged && staged?.metadata) };
+  }
+
   /** Adds to whatever is staged already. */
   async merge(game: Game, changes: Partial<GameMetadata>, added?: NewContent): Promise<Staged> {
     assertLocked(Game, game.id);

@@ -135,7 +135,10 @@ export class Matches {
       if (answer) this.take(answer.match, answer.watchKey);
     } catch (error) {
       const isFinal = error instanceof ServerError && !error.isRetryable;
-      if (isFinal && current === this.current) this.watch?.close();
+      if (isFinal && current === this.current) {
+        this.watch?.close();
+        if (!current?.result) this.inviteLink.explainLost(error.messageForPeople);
+      }
     }
     const isBehind = (this.refreshing as string) === 'again';
     this.refreshing = 'no';

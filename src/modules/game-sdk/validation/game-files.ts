@@ -8,6 +8,8 @@ import { Source } from './source.js';
 /** A placeholder for the part of a URL that a script computes at run time. */
 export const UNKNOWN_REST = '…';
 
+const COPY_ENDING = /(~|\.(gz|br|zst|bak|backup|old|orig|save|tmp))$/i;
+
 /** As in a browser, a byte-order mark decides the encoding. */
 function textOf(bytes: Uint8Array = new Uint8Array()): string {
   return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(
@@ -50,6 +52,14 @@ export class GameFiles {
   /** The files whose code was too large to read. */
   get unchecked(): string[] {
     return [...this.skipped];
+  }
+
+  /** What editors and bundlers leave beside the page, such as `index.html~` or `index.html.gz`. */
+  get copiesOfPage(): string[] {
+    const names = [this.pagePath, this.pagePath.replace(/\.html?$/i, '')];
+    return this.index.entries
+      .map(({ path }) => path)
+      .filter((path) => COPY_ENDING.test(path) && names.includes(path.replace(COPY_ENDING, '')));
   }
 
   /** The file that a URL in the file `from` loads. */

@@ -15,6 +15,7 @@ import { rulesIn } from '../../rules/rules-block.js';
 import type { Program } from '../../rules/rules-protocol.js';
 import { RulesRunner } from '../../rules/rules-runner.service.js';
 import { HistoryService } from '../../versions/history.service.js';
+import { StagedChangesService } from '../../versions/staged-changes.service.js';
 import { GameRulesService } from '../game-rules.service.js';
 import { termsWished } from '../match-state.js';
 import { MatchErrors } from '../matches.errors.js';
@@ -38,6 +39,7 @@ export class BotRunsService {
     private readonly settings: Settings,
     private readonly policy: PolicyService,
     private readonly history: HistoryService,
+    private readonly stagedChanges: StagedChangesService,
     private readonly validHtml: ValidHtmlService,
     private readonly gameRules: GameRulesService,
     private readonly runner: RulesRunner,
@@ -91,7 +93,9 @@ export class BotRunsService {
     if (html === undefined) {
       await this.policy.authorize(actor, 'playtest', reference);
       const { game, version: stored } = await this.history.read(actor, reference, version);
-      return { game, rules: await this.gameRules.of(game.id, stored.id) };
+      const staged =
+        stored.state === 'staged' && (await this.stagedChanges.laidOver(game, stored.id));
+      return { game: { ...game, ...staged }, rules: await this.gameRules.of(game.id, stored.id) };
     }
     const access =
       (gameId ?? slug) ? await this.policy.authorize(actor, 'read', reference) : undefined;

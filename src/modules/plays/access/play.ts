@@ -48,6 +48,8 @@ export interface Play {
   openedAt: Date;
 }
 
+export const mayBeStaged = (preview: Preview | null) => preview === 'staged' || preview === 'test';
+
 /** Enough to ask the policy about a play again. Tickets, frame URLs and seats each carry it. */
 export interface PlayIdentity {
   accountId?: string | null;

@@ -75,6 +75,11 @@ export function explained({ message, line: at }: Fault, limits: RuleLimits): Fau
       /^ReferenceError: could not load module/,
       'Rules cannot import. Put all their code in the block.',
     ],
+    [/^ReferenceError: 'module' is not defined/, 'Write "export default", not "module.exports =".'],
+    [
+      /^ReferenceError: '[\w$]{1,100}' is not defined$/,
+      `${message}. This code sees nothing of the page or the browser.`,
+    ],
   ];
   const meaning = known.find(([pattern]) => pattern.test(message))?.[1];
   return { message: meaning ?? toStorable(message.slice(0, 300)), line: at };

@@ -75,7 +75,7 @@ function replaceGlobals(): void {
 
 /** JSON would lose these without a word, and the next move would go wrong. */
 function toJson(whole: unknown, what: string): string {
-  const json = stringify(whole ?? null);
+  const json = (stringify(whole ?? null) as string | undefined) ?? 'null';
   // Looking at each value takes several times as long, and a lost one leaves one of these.
   if (!json.includes('null') && !json.includes('{}')) return json;
   return stringify(whole ?? null, (key, value: unknown) => {
@@ -110,8 +110,9 @@ function describe(rules: Rules) {
     'boards must be a list of up to 20 board ids.',
   );
   insist(
-    turnSeconds === null || (typeof turnSeconds === 'number' && turnSeconds >= 10),
-    'turnSeconds must be a number of at least 10.',
+    turnSeconds === null ||
+      (typeof turnSeconds === 'number' && turnSeconds >= 10 && turnSeconds <= 1e9),
+    'turnSeconds must be a number from 10 to 1e9. For no limit, leave it out.',
   );
   return { boards, daily: !!daily, turnSeconds, hasLeave: typeof leave === 'function' };
 }
@@ -119,9 +120,10 @@ function describe(rules: Rules) {
 function playersIn(given: unknown, what: string): number[] {
   const list: unknown[] = Array.isArray(given) ? given : given === null ? [] : [given];
   const { players } = currentMoment().terms;
+  const advice = players === 1 ? " For more players, raise the Game's maxPlayers." : '';
   insist(
     list.every((one) => Number.isInteger(one) && Number(one) >= 1 && Number(one) <= players),
-    `${what} must list players by their numbers, from 1 to ${players}. It gave ${stringify(given)}.`,
+    `${what} must list players by their numbers, from 1 to ${players}. It gave ${stringify(given)}.${advice}`,
   );
   return [...new Set(list as number[])].sort((a, b) => a - b);
 }
@@ -155,6 +157,14 @@ const contextOf = ({ terms, now }: Moment) => ({
   dailyRandom,
 });
 
+/** An arrow function also returns what it assigns, or what `splice` gives, with no such intent. */
+function isNewState(returned: unknown, state: unknown): boolean {
+  if (!isObject(returned) || Array.isArray(returned) !== Array.isArray(state)) return false;
+  const holds = (part: unknown): boolean =>
+    part === returned || (isObject(part) && Object.values(part).some(holds));
+  return !holds(state);
+}
+
 function change(rules: Rules, action: Action, before: string): string {
   const context = contextOf(currentMoment());
   if (action.kind === 'setup') {
@@ -175,7 +185,7 @@ function change(rules: Rules, action: Action, before: string): string {
   }
   const after = toJson(state, 'The state');
   insist(
-    after !== before || !isObject(returned) || returned === state,
+    after !== before || !isNewState(returned, state),
     'A move must change the state that it is given. What it returns is ignored.',
   );
   return after;
