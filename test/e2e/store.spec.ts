@@ -356,6 +356,13 @@ describe('with payments on', () => {
       expect(await isWalled(guest())).toBe(false);
     });
 
+    test('keeps an invitation through the sign-in that a buyer needs', async () => {
+      await store.setSkus(PASS);
+      const { text } = await guest().get(`${store.playUrl}?match=ABC`);
+      const links = text.match(/href="\/login[^"]*/g);
+      expect(links.map((link) => link.endsWith('%3Fmatch%3DABC'))).toEqual([true, true, true]);
+    });
+
     test('is paid for once, however many the Game has', async () => {
       const { visitor } = store.buyer;
       await store.setSkus(PASS, DELUXE, HAT);

@@ -7,15 +7,7 @@ import { hashSecret, randomSecret } from '../../platform/secrets.js';
 import { Signer } from '../../platform/signer.js';
 import type { Play } from '../plays/access/play.js';
 import { GuestSeatsService } from './guest-seats.service.js';
-
-/** Whoever can hold seats. */
-export interface Holder {
-  /** An account's id, the hash of a guest's cookie, or a preview's player id with its tab. */
-  id: string;
-  accountId: string | null;
-  /** Those with no account share a limit with the others at their address. */
-  address: string | null;
-}
+import type { Holder } from './holder.js';
 
 /** The longest that browsers keep a cookie. */
 const COOKIE_LIFE = 400 * DAY;

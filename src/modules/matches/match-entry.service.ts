@@ -12,7 +12,7 @@ import { advance, NOT_BEGUN } from '../rules/referee.js';
 import { StagedChangesService } from '../versions/staged-changes.service.js';
 import { VersionsService } from '../versions/versions.service.js';
 import { GameRulesService } from './game-rules.service.js';
-import type { Holder } from './holders.service.js';
+import type { Holder } from './holder.js';
 import { termsWished } from './match-state.js';
 import { Match } from './match.entity.js';
 import { MatchErrors } from './matches.errors.js';

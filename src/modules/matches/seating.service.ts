@@ -3,7 +3,7 @@ import { Clock, utcDay } from '../../platform/clock.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
 import { NOT_BEGUN } from '../rules/referee.js';
-import type { Holder } from './holders.service.js';
+import type { Holder } from './holder.js';
 import { MatchSeat } from './match-seat.entity.js';
 import { emptySeats } from './match-state.js';
 import { MatchStore } from './match-store.service.js';

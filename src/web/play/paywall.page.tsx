@@ -10,6 +10,8 @@ interface Props {
   isListed: boolean;
   account: Account | null;
   playUrl: string;
+  /** Where a sign-in leads back to, with any invitation. */
+  next: string;
   coverUrl: string | null;
   /** Empty while the Creator cannot be paid. */
   offers: Sku[];
@@ -23,6 +25,7 @@ export function PaywallPage({
   isListed,
   account,
   playUrl,
+  next,
   coverUrl,
   offers,
   isPaying,
@@ -30,7 +33,7 @@ export function PaywallPage({
   const here = `/play/${game.slug}`;
   const head = <ShareTags game={game} playUrl={playUrl} coverUrl={coverUrl} isListed={isListed} />;
   return (
-    <Layout title={game.title} account={account} next={here} head={head}>
+    <Layout title={game.title} account={account} next={next} head={head}>
       <main class="page stack">
         {coverUrl && <img class="cover" src={coverUrl} alt="" />}
         <h1>
@@ -48,13 +51,13 @@ export function PaywallPage({
         ) : (
           <ul class="card rows">
             {offers.map((offer) => (
-              <Offer offer={offer} here={here} isGuest={!account} />
+              <Offer offer={offer} here={here} next={next} isGuest={!account} />
             ))}
           </ul>
         )}
         {!account && (
           <p class="muted">
-            Bought it already? <a href={withNext('/login', here)}>Sign in to play</a>.
+            Bought it already? <a href={withNext('/login', next)}>Sign in to play</a>.
           </p>
         )}
         <small>
@@ -65,7 +68,17 @@ export function PaywallPage({
   );
 }
 
-function Offer({ offer, here, isGuest }: { offer: Sku; here: string; isGuest: boolean }) {
+function Offer({
+  offer,
+  here,
+  next,
+  isGuest,
+}: {
+  offer: Sku;
+  here: string;
+  next: string;
+  isGuest: boolean;
+}) {
   const label = `Buy for ${formatCents(offer.priceCents)}`;
   return (
     <li>
@@ -76,7 +89,7 @@ function Offer({ offer, here, isGuest }: { offer: Sku; here: string; isGuest: bo
         <small dir="auto">{offer.description ?? 'Pay once, and play on any device.'}</small>
       </div>
       {isGuest ? (
-        <a class="button" href={withNext('/login', here)}>
+        <a class="button" href={withNext('/login', next)}>
           {label}
         </a>
       ) : (

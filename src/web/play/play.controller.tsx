@@ -61,7 +61,8 @@ export class PlayController {
       void reply.redirect(playPath(opened.movedTo, query), 302);
       return;
     }
-    if ('forSale' in opened) return this.offer(reply, opened.forSale, account);
+    if ('forSale' in opened)
+      return this.offer(reply, opened.forSale, account, playPath(slug, query));
     const gameOrigin = gameOriginOf(opened.game.id, opened.preview !== null, this.settings);
     sendPage(
       reply,
@@ -82,6 +83,7 @@ export class PlayController {
     reply: FastifyReply,
     access: GameAccess,
     account: Account | null,
+    next: string,
   ): Promise<void> {
     const { game } = access;
     const skus = (await this.monetization.openFor(game)).shop
@@ -94,6 +96,7 @@ export class PlayController {
         isListed={access.allows('list')}
         account={account}
         playUrl={this.links.playUrl(game)}
+        next={next}
         coverUrl={await this.images.coverUrl(game)}
         offers={skus.filter(({ kind }) => kind === 'access')}
         isPaying={account !== null && (await this.purchases.awaitsAccess(game.id, account.id))}

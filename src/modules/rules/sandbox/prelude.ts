@@ -65,7 +65,7 @@ function replaceGlobals(): void {
       apply: (target, _self, args: unknown[]) => make(target, args),
     });
   }
-  globals.structuredClone = (value: unknown): unknown => parse(toJson(value, 'A clone'));
+  globals.structuredClone = (value: unknown): unknown => parse(toJson(value, 'A clone')) as unknown;
   const log = (...values: unknown[]) => {
     const texts = values.map((value) => (isObject(value) ? stringify(value) : String(value)));
     if (logs.length < MAX_LOGS) logs.push(texts.join(' ').slice(0, MAX_TEXT));
