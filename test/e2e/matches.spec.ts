@@ -19,7 +19,11 @@ import { publishFiles } from '../support/uploads.js';
 import { createVisitor, PASSWORD, signedInVisitor } from '../support/visitor.js';
 import { until } from '../support/waiting.js';
 
-const product = useProduct({ LIMIT_MATCHES_PER_PLAYER: '3', LIMIT_MATCHES_PER_ADDRESS: '30' });
+const product = useProduct({
+  LIMIT_MATCHES_PER_PLAYER: '3',
+  LIMIT_MATCHES_PER_ADDRESS: '30',
+  LIMIT_FINISHED_MATCHES: '2',
+});
 let creator;
 beforeAll(async () => (creator = await product.createCreator()));
 
@@ -517,6 +521,20 @@ describe('run_game_rules', () => {
 });
 
 describe('time', () => {
+  test("takes a Game's oldest finished matches past its limit, but not today's tries", async () => {
+    const kept = [];
+    for (const game of [await publish(), await publish(DAILY_RULES)]) {
+      const seats = [];
+      for (let count = 0; count < 3; count++) seats.push(await (await game.start(1))[0].resign());
+      await upkeep().deleteExpired();
+      kept.push(await Promise.all(seats.map((seat) => seat.open().then(Boolean, () => false))));
+    }
+    expect(kept).toEqual([
+      [false, true, true],
+      [true, true, true],
+    ]);
+  });
+
   test('ends a turn, though not in a suspended Game, and then deletes matches', async () => {
     const rules = countingRules('turnSeconds: 3600');
     const [game, suspended] = [await publish(rules), await publish(rules)];

@@ -2,6 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import type { OnModuleDestroy } from '@nestjs/common';
 import { GUEST } from '../../platform/actor.js';
 import { Clock, DAY, MINUTE } from '../../platform/clock.js';
+import { Settings } from '../../platform/config/settings.js';
 import { runWithRests } from '../../platform/database/batches.js';
 import { Database } from '../../platform/database/database.js';
 import { BatchedDeletion } from '../../platform/deletion/batched-deletion.js';
@@ -22,6 +23,16 @@ const OVERDUE = `
     FROM matches WHERE deadline <= $1) AS overdue
   WHERE place <= $2 ORDER BY place`;
 
+/** Each Game with too many finished matches, and when the latest of those past the limit ended. */
+const CROWDED = `
+  SELECT game_id AS "gameId", (SELECT finished_at FROM matches WHERE game_id = m.game_id AND finished_at IS NOT NULL
+    ORDER BY finished_at DESC OFFSET $1 LIMIT 1) AS until
+  FROM matches m WHERE finished_at IS NOT NULL GROUP BY game_id HAVING count(*) > $1`;
+
+const PAST_THE_CUT = `
+  game_id = ($1::json ->> 'gameId')::uuid AND finished_at <= ($1::json ->> 'until')::timestamptz
+  AND (NOT is_daily OR finished_at < ($1::json ->> 'keepFrom')::timestamptz)`;
+
 /** Ends the matches that nobody comes back to. */
 @Injectable()
 export class MatchUpkeepService implements OnModuleDestroy {
@@ -29,6 +40,7 @@ export class MatchUpkeepService implements OnModuleDestroy {
 
   constructor(
     private readonly database: Database,
+    private readonly settings: Settings,
     private readonly clock: Clock,
     private readonly policy: PolicyService,
     private readonly deletion: BatchedDeletion,
@@ -44,8 +56,15 @@ export class MatchUpkeepService implements OnModuleDestroy {
   }
 
   @ScheduledJob('delete-expired-matches')
-  deleteExpired(): Promise<void> {
-    return this.deletion.deleteWhere(Match, 'expires_at <= $1', this.clock.now());
+  async deleteExpired(): Promise<void> {
+    await this.deletion.deleteWhere(Match, 'expires_at <= $1', this.clock.now());
+    const crowded = await this.database.query<{ gameId: string; until: Date }>(CROWDED, [
+      this.settings.LIMIT_FINISHED_MATCHES,
+    ]);
+    // Today's daily match is what keeps its player from a second try.
+    const keepFrom = this.clock.fromNow(-DAY);
+    for (const cut of crowded)
+      await this.deletion.deleteWhere(Match, PAST_THE_CUT, { ...cut, keepFrom });
   }
 
   onModuleDestroy(): void {

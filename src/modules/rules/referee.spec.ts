@@ -85,6 +85,13 @@ test('a move that the rules only inherit is refused', async () => {
     expect((await move(table, await begin(table), name)).refusal).toContain('no move');
 });
 
+test("a match's arguments have a limit together", async () => {
+  const table = tableOf(countingRules());
+  const full = { ...(await begin(table)), argumentBytes: 256 * 1024 - 1 };
+  const { value } = await move(table, full, 'add', '1');
+  expect((await move(table, value, 'add', '1')).fault.message).toContain('262144 bytes together');
+});
+
 test('the rules reach nothing outside', async () => {
   const names = 'process require fetch setTimeout std os WebAssembly draw'.split(' ');
   const seen = `[${names.map((name) => `typeof ${name}`)}, context.random.constructor('return typeof process')()]`;

@@ -13,6 +13,8 @@ import type {
 
 // How a match goes from one position to the next. Real matches, playtests, bots and replays share it.
 
+const MAX_ARGUMENT_BYTES = 256 * 1024;
+
 export interface MatchResult {
   winners: number[];
   scores: Scores;
@@ -26,6 +28,8 @@ export interface Position extends Omit<Acted, 'result'> {
   left: number[];
   /** How many actions have led here. */
   steps: number;
+  /** The size of their arguments, which are all stored. */
+  argumentBytes: number;
 }
 
 export interface Table {
@@ -42,6 +46,7 @@ export const NOT_BEGUN: Position = {
   result: null,
   left: [],
   steps: 0,
+  argumentBytes: 0,
 };
 
 export const STUCK = 'Nobody can move, as turn names no player, and result gives null.';
@@ -62,7 +67,7 @@ function forfeited(position: Position, { players }: Terms, reason: LeaveReason):
 
 async function act(
   { run, rules, terms }: Table,
-  { state, steps, left }: Position,
+  { state, steps, left, argumentBytes }: Position,
   action: Action,
   now: number,
 ): Promise<Outcome<Position>> {
@@ -70,7 +75,7 @@ async function act(
   const outcome = await run(program, { kind: 'act', action, state, terms, step: steps, now });
   if (!('value' in outcome)) return outcome;
   const turn = outcome.value.turn.filter((player) => !left.includes(player));
-  return { ...outcome, value: { ...outcome.value, turn, left, steps: steps + 1 } };
+  return { ...outcome, value: { ...outcome.value, turn, left, steps: steps + 1, argumentBytes } };
 }
 
 const isStuck = ({ turn, result }: Position) => turn.length === 0 && !result;
@@ -86,7 +91,15 @@ export async function advance(
     return {
       fault: { message: `A match can have ${table.maxMoves} moves. Have result end it sooner.` },
     };
-  const outcome = await act(table, position, action, now);
+  const added = action.kind === 'move' ? Buffer.byteLength(action.argument ?? '') : 0;
+  const argumentBytes = position.argumentBytes + added;
+  if (argumentBytes > MAX_ARGUMENT_BYTES)
+    return {
+      fault: {
+        message: `A match's arguments can take ${MAX_ARGUMENT_BYTES} bytes together. Send less.`,
+      },
+    };
+  const outcome = await act(table, { ...position, argumentBytes }, action, now);
   if (!('value' in outcome) || !isStuck(outcome.value)) return outcome;
   const message =
     position.left.length > 0 ? `${STUCK} Have turn pass over players who have left.` : STUCK;

@@ -281,6 +281,9 @@ export class LimitSettings {
   LIMIT_MATCH_KEPT_DAYS = 14;
 
   @WholeNumber(1)
+  LIMIT_FINISHED_MATCHES = 10_000;
+
+  @WholeNumber(1)
   LIMIT_PLAYTESTS_PER_HOUR = 60;
 
   @WholeNumber(1)

@@ -22,7 +22,7 @@ export function YourTurn({ turns }: { turns: TurnCard[] }) {
                 with <bdi>{turn.others.join(', ')}</bdi>
               </small>
               {turn.deadline && (
-                <small>
+                <small class="deadline">
                   by <Time at={turn.deadline} />
                 </small>
               )}
