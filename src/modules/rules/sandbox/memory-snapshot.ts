@@ -1,9 +1,9 @@
 const BLOCK = Buffer.alloc(16 * 1024);
 /**
  * This build of QuickJS has 85 KiB of static data, then 5 MiB of stack, and then its heap. Between two
- * calls the stack holds nothing, so this part of it is left out. A test holds the build to that.
+ * calls the stack holds nothing, so this part of it is left out. That is why the package is pinned.
  */
-export const UNUSED = { from: 128 * 1024, to: 5 * 1024 * 1024 };
+const UNUSED = { from: 128 * 1024, to: 5 * 1024 * 1024 };
 
 /** Copies what a new machine's memory holds, and gives the function that puts it back. */
 export function takeSnapshot(memory: { buffer: ArrayBuffer }): () => void {
