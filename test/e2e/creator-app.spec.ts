@@ -403,7 +403,9 @@ test('the pages count storage, writes and plays', async () => {
     ([, used]) => Number(used),
   );
   expect(meters).toEqual([gameHtml('First').length, 1, 1]);
-  expect((await maker.web.get(path)).text).toMatch(/aria-label="(\d+ \w+: 0; ){29}\d+ \w+: 1, release"/);
+  expect((await maker.web.get(path)).text).toMatch(
+    /aria-label="(\d+ \w+: 0; ){29}\d+ \w+: 1, release"/,
+  );
 });
 
 test('deleting a Game needs its slug, and frees the slug but not the write budget', async () => {
