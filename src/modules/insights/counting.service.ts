@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { OnModuleDestroy } from '@nestjs/common';
-import { Clock, DAY, MINUTE, utcDay } from '../../platform/clock.js';
+import { Clock, DAY, utcDay } from '../../platform/clock.js';
 import { runWithRests } from '../../platform/database/batches.js';
 import { Database } from '../../platform/database/database.js';
 import { violates } from '../../platform/database/violates.js';
 import { BatchedDeletion } from '../../platform/deletion/batched-deletion.js';
+import { JobRuns } from '../../platform/queue/job-runs.js';
 import { ScheduledJob } from '../../platform/queue/scheduled-job.decorator.js';
 import { UncountedPlaysService } from '../plays/activity/uncounted-plays.service.js';
 import { countPlay } from './count-play.js';
@@ -18,8 +19,6 @@ import { emptyTally, withinLimits } from './tally.js';
 const BATCH_SIZE = 200;
 /** A request counts this many batches itself, so that a small Game's figures are never behind. */
 const BATCHES_PER_REQUEST = 5;
-/** A run ends before its job's next turn, which goes on from there. */
-const MAX_RUN_MS = 4 * MINUTE;
 /** For one day, version and device. */
 const MAX_ERRORS = 30;
 const MAX_STEPS = 100;
@@ -27,7 +26,7 @@ const MAX_STEPS = 100;
 /** Adds plays up into `InsightDay` rows. */
 @Injectable()
 export class CountingService implements OnModuleDestroy {
-  private isStopping = false;
+  private readonly runs = new JobRuns();
 
   constructor(
     private readonly database: Database,
@@ -38,11 +37,7 @@ export class CountingService implements OnModuleDestroy {
 
   @ScheduledJob('count-insights')
   async countAll(): Promise<void> {
-    const end = performance.now() + MAX_RUN_MS;
-    await runWithRests(
-      this.countInTurns(await this.plays.games()),
-      () => this.isStopping || performance.now() > end,
-    );
+    await runWithRests(this.countInTurns(await this.plays.games()), this.runs.start());
   }
 
   async catchUp(gameIds: string[]): Promise<void> {
@@ -57,7 +52,7 @@ export class CountingService implements OnModuleDestroy {
   }
 
   onModuleDestroy(): void {
-    this.isStopping = true;
+    this.runs.stopAll();
   }
 
   /** One batch for each Game in turn, so that a busy one holds up no other. */

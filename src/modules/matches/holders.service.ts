@@ -3,6 +3,7 @@ import { normalizeIp } from '@nestjs/throttler';
 import type { FastifyReply } from 'fastify';
 import { DAY, SECOND } from '../../platform/clock.js';
 import { Settings } from '../../platform/config/settings.js';
+import { siteCookie } from '../../platform/http/site-cookie.js';
 import { hashSecret, randomSecret } from '../../platform/secrets.js';
 import { Signer } from '../../platform/signer.js';
 import type { Play } from '../plays/access/play.js';
@@ -15,25 +16,22 @@ const COOKIE_LIFE = 400 * DAY;
 /** Says who a browser is, in matches. A guest is known by a cookie, which is set when they first enter one. */
 @Injectable()
 export class HoldersService {
-  private readonly cookieName: string;
-  private readonly cookieOptions;
+  private readonly cookie;
 
   constructor(
     private readonly signer: Signer,
     private readonly guestSeats: GuestSeatsService,
     settings: Settings,
   ) {
-    const secure = settings.PUBLIC_URL.startsWith('https:');
-    this.cookieName = secure ? '__Host-miradock-guest' : 'miradock-guest';
-    this.cookieOptions = { path: '/', httpOnly: true, sameSite: 'lax', secure } as const;
+    this.cookie = siteCookie('miradock-guest', settings);
   }
 
   /** An account takes over the matches that this browser had as a guest. Undefined for a guest with none. */
   async ofVisitor(reply: FastifyReply, accountId?: string): Promise<string | undefined> {
-    const secret = reply.request.cookies[this.cookieName];
+    const secret = reply.request.cookies[this.cookie.name];
     const guest = secret && hashSecret(secret);
     if (accountId && guest && (await this.guestSeats.adopt(guest, accountId)))
-      reply.clearCookie(this.cookieName, this.cookieOptions);
+      reply.clearCookie(this.cookie.name, this.cookie.options);
     return accountId ?? guest;
   }
 
@@ -50,10 +48,10 @@ export class HoldersService {
     if (accountId ?? play.preview)
       return { id: await this.idIn(play, reply, tab), accountId, address };
 
-    const given = reply.request.cookies[this.cookieName] ?? '';
+    const given = reply.request.cookies[this.cookie.name] ?? '';
     const secret = /^[\da-f]{64}$/.test(given) ? given : randomSecret();
-    reply.setCookie(this.cookieName, secret, {
-      ...this.cookieOptions,
+    reply.setCookie(this.cookie.name, secret, {
+      ...this.cookie.options,
       maxAge: COOKIE_LIFE / SECOND,
     });
     return { id: hashSecret(secret), accountId, address };

@@ -6,7 +6,7 @@ import type {
 } from '../../browser/match-protocol.js';
 import { SECOND } from '../../platform/clock.js';
 import { isStorable } from '../../platform/text.js';
-import { advance, ended, leave } from '../rules/referee.js';
+import { advance, ended, leave, numbersUpTo } from '../rules/referee.js';
 import type { Position, Table } from '../rules/referee.js';
 import type { Action, Declarations, Fault, Terms } from '../rules/rules-protocol.js';
 import { MatchErrors } from './matches.errors.js';
@@ -47,9 +47,6 @@ export interface Step {
 
 export const statusOf = ({ result, steps }: Pick<Position, 'result' | 'steps'>) =>
   result ? 'over' : steps === 0 ? 'waiting' : 'playing';
-
-export const numbersUpTo = (count: number) =>
-  Array.from({ length: count }, (_none, index) => index + 1);
 
 /** The numbers that nobody holds. Once a match has begun, those are of deleted accounts. */
 export const emptySeats = ({ terms, seats }: Pick<MatchState, 'terms' | 'seats'>) =>

@@ -1,11 +1,12 @@
 import { Injectable, Logger } from '@nestjs/common';
 import type { OnModuleDestroy } from '@nestjs/common';
 import { GUEST } from '../../platform/actor.js';
-import { Clock, DAY, MINUTE } from '../../platform/clock.js';
+import { Clock, DAY } from '../../platform/clock.js';
 import { Settings } from '../../platform/config/settings.js';
 import { runWithRests } from '../../platform/database/batches.js';
 import { Database } from '../../platform/database/database.js';
 import { BatchedDeletion } from '../../platform/deletion/batched-deletion.js';
+import { JobRuns } from '../../platform/queue/job-runs.js';
 import { ScheduledJob } from '../../platform/queue/scheduled-job.decorator.js';
 import { PolicyService } from '../policy/policy.service.js';
 import { Match } from './match.entity.js';
@@ -14,8 +15,6 @@ import { MatchesService } from './matches.service.js';
 
 /** For each Game, so that one with slow rules holds up no other. */
 const BATCH_SIZE = 20;
-/** A run ends before its job's next turn, which goes on from there. */
-const MAX_RUN_MS = 4 * MINUTE;
 
 const OVERDUE = `
   SELECT id FROM (
@@ -36,7 +35,7 @@ const PAST_THE_CUT = `
 /** Ends the matches that nobody comes back to. */
 @Injectable()
 export class MatchUpkeepService implements OnModuleDestroy {
-  private isStopping = false;
+  private readonly runs = new JobRuns();
 
   constructor(
     private readonly database: Database,
@@ -51,8 +50,7 @@ export class MatchUpkeepService implements OnModuleDestroy {
   /** A player who opens an overdue match ends it at once. This is for the others. */
   @ScheduledJob('end-overdue-matches')
   async endOverdue(): Promise<void> {
-    const end = performance.now() + MAX_RUN_MS;
-    await runWithRests(this.inBatches(), () => this.isStopping || performance.now() > end);
+    await runWithRests(this.inBatches(), this.runs.start());
   }
 
   @ScheduledJob('delete-expired-matches')
@@ -68,7 +66,7 @@ export class MatchUpkeepService implements OnModuleDestroy {
   }
 
   onModuleDestroy(): void {
-    this.isStopping = true;
+    this.runs.stopAll();
   }
 
   private async *inBatches(): AsyncGenerator<void> {

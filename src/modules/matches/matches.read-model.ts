@@ -10,7 +10,7 @@ import { Match } from './match.entity.js';
 export type Seat = SeatedPlayer & Pick<MatchSeat, 'holder' | 'accountId'>;
 export type StoredMatch = Omit<Match, 'secrets' | 'standing'> &
   Omit<MatchState, 'seats'> & { seats: Seat[] };
-export type ListedMatch = Standing & Pick<Match, 'gameId' | 'movedAt' | 'isDaily'> & { me: number };
+export type ListedMatch = Standing & Pick<Match, 'gameId' | 'isDaily'> & { me: number };
 
 type SeatRow = Omit<Seat, 'isGuest' | 'displayName'> & {
   account?: { displayName: string; suspendedAt: string | null } | null;
@@ -27,7 +27,7 @@ const SEATS = `(
 const IS_THERE = 'm.expires_at > $1 AND EXISTS (SELECT FROM versions WHERE id = m.version_id)';
 
 const listSql = (seats: string, condition = 'true') => `
-  SELECT m.id, m.code, m.terms, m.standing, m.deadline, m.game_id AS "gameId", m.moved_at AS "movedAt",
+  SELECT m.id, m.code, m.terms, m.standing, m.deadline, m.game_id AS "gameId",
     m.is_preview AS "isPreview", m.is_daily AS "isDaily", own.number AS me, ${SEATS}
   FROM (${seats}) AS own JOIN matches m ON m.id = own.match_id
   WHERE ${IS_THERE} AND ${condition} ORDER BY m.moved_at DESC, m.id`;
@@ -55,7 +55,7 @@ const named = ({ seats, isPreview }: Row): Seat[] =>
 /** Reads matches with their players' names, in one statement. */
 @Injectable()
 export class MatchesReadModel {
-  private readonly sql: Record<'id' | 'code' | 'pool', string>;
+  private readonly sql: Record<'id' | 'code', string>;
 
   constructor(
     private readonly database: Database,
@@ -65,10 +65,10 @@ export class MatchesReadModel {
       prepared(
         `SELECT ${database.columnsOf(Match, 'm')}, ${SEATS} FROM matches m WHERE m.${column} = $2 AND ${IS_THERE}`,
       );
-    this.sql = { id: by('id'), code: by('code'), pool: by('pool') };
+    this.sql = { id: by('id'), code: by('code') };
   }
 
-  async find(column: 'id' | 'code' | 'pool', value: string): Promise<StoredMatch | undefined> {
+  async find(column: 'id' | 'code', value: string): Promise<StoredMatch | undefined> {
     const [row] = await this.database.query<Row>(this.sql[column], [this.clock.now(), value]);
     if (!row) return undefined;
     const { secrets, standing, ...rest } = row;

@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
+import { hashSecret } from '../../platform/secrets.js';
 import { advance, NOT_BEGUN } from './referee.js';
 import type { Declarations, Fault, Outcome, Run } from './rules-protocol.js';
 
 /** The page does not say how many play, and `setup` may refuse some numbers. */
 const SEATS_TO_TRY = [2, 1, 3, 4, 5, 6, 7, 8];
 
-export const keyOf = (source: string) => createHash('sha256').update(source).digest('base64url');
+export const keyOf = (source: string) => hashSecret(source);
 
 export const faultIn = (outcome: Exclude<Outcome<unknown>, { value: unknown }>): Fault =>
   'fault' in outcome ? outcome.fault : { message: outcome.refusal, line: outcome.line };

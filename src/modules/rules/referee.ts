@@ -51,6 +51,9 @@ export const NOT_BEGUN: Position = {
 
 export const STUCK = 'Nobody can move, as turn names no player, and result gives null.';
 
+export const numbersUpTo = (count: number) =>
+  Array.from({ length: count }, (_none, index) => index + 1);
+
 export const ended = (position: Position, result: MatchResult): Position => ({
   ...position,
   turn: [],
@@ -60,8 +63,7 @@ export const ended = (position: Position, result: MatchResult): Position => ({
 
 /** Those who stay win. That scores nothing, since only `result` may score. */
 function forfeited(position: Position, { players }: Terms, reason: LeaveReason): Position {
-  const all = Array.from({ length: players }, (_none, index) => index + 1);
-  const winners = all.filter((player) => !position.left.includes(player));
+  const winners = numbersUpTo(players).filter((player) => !position.left.includes(player));
   return ended(position, { winners, scores: {}, reason });
 }
 

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { OnModuleDestroy } from '@nestjs/common';
-import { MINUTE } from '../clock.js';
 import { runWithRests } from '../database/batches.js';
 import { Database } from '../database/database.js';
 import type { EntityClass } from '../database/transaction.js';
+import { JobRuns } from '../queue/job-runs.js';
 import { ScheduledJob } from '../queue/scheduled-job.decorator.js';
 import { Cascade } from './cascade.js';
 import type { Selection } from './cascade.js';
@@ -11,9 +11,6 @@ import { PendingDeletion } from './pending-deletion.entity.js';
 
 /** A request leaves this many rows under one foreign key to a worker. */
 export const MANY_ROWS = 500;
-
-/** A run ends before its job's next turn, which goes on from there. */
-const MAX_RUN_MS = 4 * MINUTE;
 
 const byIds = (table: string, ids: string[]): Selection => ({
   table,
@@ -24,7 +21,7 @@ const byIds = (table: string, ids: string[]): Selection => ({
 /** Deletes any number of rows without a long statement or a long lock. */
 @Injectable()
 export class BatchedDeletion implements OnModuleDestroy {
-  private isStopping = false;
+  private readonly runs = new JobRuns();
 
   constructor(private readonly database: Database) {}
 
@@ -59,13 +56,13 @@ export class BatchedDeletion implements OnModuleDestroy {
   async deleteWhere(entity: EntityClass, condition: string, value: unknown): Promise<void> {
     const cascade = await Cascade.of(this.database);
     const steps = cascade.deleteInSteps({ table: this.tableOf(entity), condition, value });
-    await runWithRests(steps, this.startRun());
+    await runWithRests(steps, this.runs.start());
   }
 
   @ScheduledJob('finish-deletions')
   async finishPending(): Promise<void> {
     const pending = this.database.repository(PendingDeletion);
-    const [cascade, shouldStop] = [await Cascade.of(this.database), this.startRun()];
+    const [cascade, shouldStop] = [await Cascade.of(this.database), this.runs.start()];
     const failures: unknown[] = [];
     for (const deletion of await pending.find()) {
       const steps = cascade.deleteInSteps(byIds(deletion.tableName, [deletion.id]));
@@ -80,13 +77,7 @@ export class BatchedDeletion implements OnModuleDestroy {
   }
 
   onModuleDestroy(): void {
-    this.isStopping = true;
-  }
-
-  /** Gives a function that says when the run should stop. */
-  private startRun(): () => boolean {
-    const end = performance.now() + MAX_RUN_MS;
-    return () => this.isStopping || performance.now() > end;
+    this.runs.stopAll();
   }
 
   private tableOf(entity: EntityClass): string {

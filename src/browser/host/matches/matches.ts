@@ -85,7 +85,6 @@ export class Matches {
     // Loaded on demand, because most Games have no matches.
     const { MatchWatch } = await import('./match-watch.js');
     this.watch?.close();
-    this.current = undefined;
     this.watch = undefined;
     if (match.status !== 'over')
       this.watch = new MatchWatch(match, watchKey, () => void this.refresh());

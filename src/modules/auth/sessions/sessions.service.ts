@@ -6,6 +6,7 @@ import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
 import { assertLocked } from '../../../platform/database/transaction.js';
 import { EventBus } from '../../../platform/events/event-bus.js';
+import { siteCookie } from '../../../platform/http/site-cookie.js';
 import { ScheduledJob } from '../../../platform/queue/scheduled-job.decorator.js';
 import { hashSecret, randomSecret } from '../../../platform/secrets.js';
 import { Account } from '../../accounts/account.entity.js';
@@ -17,8 +18,7 @@ const LIFETIME = 30 * DAY;
 
 @Injectable()
 export class SessionsService {
-  private readonly cookieName: string;
-  private readonly cookieOptions;
+  private readonly cookie;
 
   constructor(
     private readonly database: Database,
@@ -27,10 +27,7 @@ export class SessionsService {
     private readonly events: EventBus,
     settings: Settings,
   ) {
-    const secure = settings.PUBLIC_URL.startsWith('https:');
-    // The prefix stops a sibling subdomain from planting the cookie; browsers need HTTPS for it.
-    this.cookieName = secure ? '__Host-miradock' : 'miradock';
-    this.cookieOptions = { path: '/', httpOnly: true, sameSite: 'lax', secure } as const;
+    this.cookie = siteCookie('miradock', settings);
   }
 
   /**
@@ -51,12 +48,15 @@ export class SessionsService {
   /** Gives the browser a session, in place of any that it had. */
   async setCookie(reply: FastifyReply, secret: string): Promise<void> {
     await this.deleteCurrent(reply.request);
-    reply.setCookie(this.cookieName, secret, { ...this.cookieOptions, maxAge: LIFETIME / SECOND });
+    reply.setCookie(this.cookie.name, secret, {
+      ...this.cookie.options,
+      maxAge: LIFETIME / SECOND,
+    });
   }
 
   async end(reply: FastifyReply): Promise<void> {
     await this.deleteCurrent(reply.request);
-    reply.clearCookie(this.cookieName, this.cookieOptions);
+    reply.clearCookie(this.cookie.name, this.cookie.options);
   }
 
   async endAll(accountId: string): Promise<void> {
@@ -66,7 +66,7 @@ export class SessionsService {
 
   /** The secret that the browser sent, or '' if it sent none. It may be of an ended session. */
   secretIn(request: FastifyRequest): string {
-    return request.cookies[this.cookieName] ?? '';
+    return request.cookies[this.cookie.name] ?? '';
   }
 
   hashIn(request: FastifyRequest): string | undefined {
@@ -77,13 +77,13 @@ export class SessionsService {
   /** The secret that the browser will hold once it has this reply, whose headers must be final. */
   secretAfter(reply: FastifyReply): string {
     const lines = [reply.getHeader('set-cookie') ?? []].flat();
-    const secrets = lines.map((line) => reply.server.parseCookie(String(line))[this.cookieName]);
+    const secrets = lines.map((line) => reply.server.parseCookie(String(line))[this.cookie.name]);
     return secrets.findLast((secret) => secret !== undefined) ?? this.secretIn(reply.request);
   }
 
   /** The `Cookie` header of a browser with this session. */
   cookieFor(secret: string): string {
-    return `${this.cookieName}=${secret}`;
+    return `${this.cookie.name}=${secret}`;
   }
 
   accountOf(request: FastifyRequest): Promise<Account | null> {

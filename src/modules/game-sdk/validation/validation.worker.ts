@@ -1,11 +1,6 @@
-import { createContext, Script } from 'node:vm';
+import { callWithTimeout, isTimeout } from '../../../platform/call-with-timeout.js';
 import { gaveUp, type ValidationOutcome, type ValidationTask } from './task.js';
-import { type Validation, validateGame } from './validate-game.js';
-
-// `vm` is here for its timeout alone, and runs none of the Game's code. The clock starts when the
-// work does, and stopping the work leaves this thread and its compiled code in place.
-const context = createContext({});
-const callWork = new Script('work()');
+import { validateGame } from './validate-game.js';
 
 export default function run({
   html,
@@ -14,15 +9,14 @@ export default function run({
   timeoutMs,
 }: ValidationTask): ValidationOutcome {
   const text = typeof html === 'string' ? html : Buffer.from(html).toString();
-  context.work = () => validateGame(text, rules, siblings);
   try {
-    const { sanitized, ...rest } = callWork.runInContext(context, {
-      timeout: timeoutMs,
-    }) as Validation;
+    const { sanitized, ...rest } = callWithTimeout(timeoutMs, () =>
+      validateGame(text, rules, siblings),
+    );
     return { ...rest, sanitized: Buffer.from(sanitized) };
   } catch (error) {
     // Handled here, because an error loses its `code` when it is passed to the main thread.
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    if (!isTimeout(error)) throw error;
     return gaveUp('time_limit', `${timeoutMs / 1000} s`);
   }
 }

@@ -1,5 +1,5 @@
 import type { BotRun, FinishedBotMatch, Trouble } from '../../rules/bot-matches.js';
-import { numbersUpTo } from '../match-state.js';
+import { numbersUpTo } from '../../rules/referee.js';
 
 const MAX_LISTED = 5;
 

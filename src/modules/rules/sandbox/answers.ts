@@ -3,6 +3,7 @@ import { formatBytes, isStorable, toStorable } from '../../../platform/text.js';
 import type { Answers, Fault, Outcome, Request, RuleLimits } from '../rules-protocol.js';
 
 const text = z.string().transform((given) => toStorable(given.slice(0, 300)));
+const logs = z.array(text).max(20);
 const json = z.string().refine(isStorable);
 const line = z.number().int().min(1).max(1e9).optional().catch(undefined);
 const boardId = json.refine((id) => id.length <= 100);
@@ -38,7 +39,6 @@ const schemas = new Map<string, z.ZodTypeAny>();
 
 function schemaOf(request: Request): z.ZodTypeAny {
   const name = request.kind === 'act' ? String(request.terms.players) : request.kind;
-  const logs = z.array(text).max(20);
   const schema =
     schemas.get(name) ??
     z.union([

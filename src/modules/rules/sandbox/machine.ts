@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { createContext, Script } from 'node:vm';
 import releaseVariant from '@jitl/quickjs-wasmfile-release-sync';
 import { newQuickJSWASMModuleFromVariant, newVariant } from 'quickjs-emscripten-core';
 import type { QuickJSContext, QuickJSHandle, QuickJSSyncVariant } from 'quickjs-emscripten-core';
+import { callWithTimeout } from '../../../platform/call-with-timeout.js';
 import { packageFile } from '../../../platform/package.js';
 import type { Fault, Moment, RuleLimits } from '../rules-protocol.js';
 import { drawBlock } from './chance.js';
@@ -28,10 +28,6 @@ const wasmModule = new WebAssembly.Module(
   readFileSync(createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm')),
 );
 const PRELUDE = readFileSync(packageFile('dist/src/modules/rules/sandbox/prelude.js'), 'utf8');
-
-// `vm` is here for its timeout alone, which also stops WebAssembly. It runs none of the Game's code.
-const timed = createContext({});
-const callWork = new Script('work()');
 
 export class Thrown extends Error {
   constructor(readonly fault: Fault) {
@@ -137,7 +133,6 @@ export class Machine {
   private inTime<Result>(work: () => Result): Result {
     const { milliseconds } = this.limits;
     this.deadline = performance.now() + milliseconds;
-    timed.work = work;
-    return callWork.runInContext(timed, { timeout: 2 * milliseconds }) as Result;
+    return callWithTimeout(2 * milliseconds, work);
   }
 }

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { isTimeout } from '../../../platform/call-with-timeout.js';
 import type { Fault, Outcome, Program, Request, RuleLimits, Run } from '../rules-protocol.js';
 import { explained, readAnswer } from './answers.js';
 import { Machine, Thrown } from './machine.js';
@@ -15,8 +16,7 @@ function pathOf(request: Request): string[] {
 
 function faultOf(error: unknown): Fault {
   if (error instanceof Thrown) return error.fault;
-  if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
-    return { message: 'InternalError: interrupted' };
+  if (isTimeout(error)) return { message: 'InternalError: interrupted' };
   // V8's own stack can run out before that of QuickJS does.
   if (error instanceof RangeError) return { message: 'InternalError: stack overflow' };
   return { message: 'It made the engine fail. Look for a very large or very deep value.' };
