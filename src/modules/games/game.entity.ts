@@ -76,6 +76,12 @@ export class Game implements GameMetadata {
   @Column('text')
   accessMode!: AccessMode;
 
+  @Column('boolean', { default: true })
+  allowsEmbeds!: boolean;
+
+  @Column('boolean', { default: false })
+  allowsRemixes!: boolean;
+
   @Column('timestamptz')
   createdAt!: Date;
 

@@ -18,7 +18,9 @@ import { GameChanged } from './games.events.js';
 import { searchWordsOf } from './search-words.js';
 import { SLUG, slugsFor } from './slugs.js';
 
-export type GameChanges = Partial<GameMetadata & Pick<Game, 'slug' | 'status' | 'accessMode'>>;
+export type GameChanges = Partial<
+  GameMetadata & Pick<Game, 'slug' | 'status' | 'accessMode' | 'allowsEmbeds' | 'allowsRemixes'>
+>;
 
 const NOT_DELETED = { ownerId: Not(IsNull()) };
 
@@ -43,6 +45,8 @@ export class GamesService {
       id: randomUUID(),
       status: 'draft' as const,
       accessMode: 'everyone' as const,
+      allowsEmbeds: true,
+      allowsRemixes: false,
       createdAt: now,
       updatedAt: now,
       publishedAt: null,

@@ -80,6 +80,8 @@ export class GameAccess {
         return this.actor.kind === 'tester'
           ? PolicyErrors.deadTestLink()
           : PolicyErrors.accountInactive();
+      case 'noEmbeds':
+        return PolicyErrors.noEmbeds();
       default:
         return PolicyErrors[denial]({ name });
     }

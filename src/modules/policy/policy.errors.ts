@@ -25,6 +25,15 @@ export const PolicyErrors = defineErrors({
     code: 'forbidden',
     text: 'This Game is for its buyers only. Open its play page to buy it.',
   }),
+  noEmbeds: () => ({
+    code: 'forbidden',
+    text: 'The Creator of this Game does not allow it on other sites. Open its play page to play it.',
+  }),
+  noRemixes: ({ name }: { name: string }) => ({
+    code: 'permission_denied',
+    forAgents: `The Game "${name}" does not allow remixes. Its owner can allow them with set_game_sharing.`,
+    forPeople: 'This Game does not allow remixes. Ask its Creator to allow them.',
+  }),
   deadTestLink: () => ({
     code: 'not_found',
     forAgents: 'This test link no longer works. Call get_game for a fresh one.',

@@ -7,7 +7,15 @@ import type { AccessFacts } from './access-facts.js';
 
 export type Denial =
   /** The actor must not learn that the Game exists. */
-  'hidden' | 'membersOnly' | 'notBought' | 'notOwner' | 'confined' | 'suspended' | 'actorInvalid';
+  | 'hidden'
+  | 'membersOnly'
+  | 'notBought'
+  | 'notOwner'
+  | 'confined'
+  | 'suspended'
+  | 'noEmbeds'
+  | 'noRemixes'
+  | 'actorInvalid';
 
 /** Returns nothing if the action is allowed. */
 type Rule = (actor: Actor, facts: AccessFacts) => Denial | undefined;
@@ -74,6 +82,11 @@ const RULES = {
   /** Play its live version for real. */
   play,
 
+  /** Show it inside another site. The actor there is a guest, who must also be allowed to `play`. */
+  embed: (actor, facts) => buy(actor, facts) ?? unless(facts.game.allowsEmbeds, 'noEmbeds'),
+  /** Copy its live version into a draft of one's own. */
+  remix: (actor, facts) =>
+    play(actor, facts) ?? unless(facts.game.allowsRemixes || isOwner(actor, facts), 'noRemixes'),
   /** Play any of its versions, on scratch data. A test link is only ever made for its own Game. */
   preview: (actor, facts) =>
     unless(!isSuspended(facts) && (actor.kind === 'tester' || isOwner(actor, facts)), 'hidden'),

@@ -33,6 +33,7 @@ import { Insights1798600002000 } from './1798600002000-insights.js';
 import { PublicNotes1798600003000 } from './1798600003000-public-notes.js';
 import { Matches1798600004000 } from './1798600004000-matches.js';
 import { ForgivingSearch1798600005000 } from './1798600005000-forgiving-search.js';
+import { Sharing1798700000000 } from './1798700000000-sharing.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -71,4 +72,5 @@ export const MIGRATIONS = [
   PublicNotes1798600003000,
   Matches1798600004000,
   ForgivingSearch1798600005000,
+  Sharing1798700000000,
 ];
