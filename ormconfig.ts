@@ -8,6 +8,7 @@ import { Password } from './src/modules/auth/passwords/password.entity.js';
 import { MailAddress } from './src/modules/auth/recovery/mail-address.entity.js';
 import { Session } from './src/modules/auth/sessions/session.entity.js';
 import { McpToken } from './src/modules/auth/tokens/mcp-token.entity.js';
+import { Editor } from './src/modules/editors/editor.entity.js';
 import { Submission } from './src/modules/forms/submission.entity.js';
 import { FormerSlug } from './src/modules/games/former-slug.entity.js';
 import { Game } from './src/modules/games/game.entity.js';
@@ -43,6 +44,7 @@ import { Sandbox } from './src/modules/sandboxes/sandbox.entity.js';
 import { KeptSave } from './src/modules/saves/kept-save.entity.js';
 import { SavePart } from './src/modules/saves/save-part.entity.js';
 import { Save } from './src/modules/saves/save.entity.js';
+import { RemixCredit } from './src/modules/sharing/remix-credit.entity.js';
 import { Purchase } from './src/modules/store/ledger/purchase.entity.js';
 import { TestPurchase } from './src/modules/store/ledger/test-purchase.entity.js';
 import { PayoutAccount } from './src/modules/store/payouts/payout-account.entity.js';
@@ -100,6 +102,8 @@ export function createDataSource(url: string | undefined, pool: PoolConfig = {})
       MailAddress,
       McpToken,
       Member,
+      Editor,
+      RemixCredit,
       Monetization,
       OauthRecord,
       Password,

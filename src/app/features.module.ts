@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { AuthModule } from '../modules/auth/auth.module.js';
 import { CatalogueModule } from '../modules/catalogue/catalogue.module.js';
 import { DeletionModule } from '../modules/deletion/deletion.module.js';
+import { EditorsModule } from '../modules/editors/editors.module.js';
 import { FormsModule } from '../modules/forms/forms.module.js';
 import { GameSdkModule } from '../modules/game-sdk/game-sdk.module.js';
 import { GuidesModule } from '../modules/guides/guides.module.js';
@@ -18,6 +19,7 @@ import { ReportsModule } from '../modules/reports/reports.module.js';
 import { RoomsModule } from '../modules/rooms/rooms.module.js';
 import { SandboxesModule } from '../modules/sandboxes/sandboxes.module.js';
 import { SavesModule } from '../modules/saves/saves.module.js';
+import { SharingModule } from '../modules/sharing/sharing.module.js';
 import { UploadsModule } from '../modules/uploads/uploads.module.js';
 
 /** Both roles load every feature: the API finds their tools, and the worker their scheduled jobs. */
@@ -26,6 +28,7 @@ import { UploadsModule } from '../modules/uploads/uploads.module.js';
     AuthModule,
     CatalogueModule,
     DeletionModule,
+    EditorsModule,
     FormsModule,
     GameSdkModule,
     GuidesModule,
@@ -41,6 +44,7 @@ import { UploadsModule } from '../modules/uploads/uploads.module.js';
     RoomsModule,
     SandboxesModule,
     SavesModule,
+    SharingModule,
     PlayerStoreModule,
     UploadsModule,
   ],

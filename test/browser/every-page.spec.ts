@@ -7,7 +7,7 @@ import { registeredClient } from '../support/oauth.js';
 import { board, openPlay } from '../support/players.js';
 import { useProduct } from '../support/product.js';
 import { registerSandbox } from '../support/sandboxes.js';
-import { createAdmin, createMaker } from '../support/site.js';
+import { addEditor, createAdmin, createMaker } from '../support/site.js';
 import { PASSWORD } from '../support/visitor.js';
 
 /** Closes whatever it is put in. Short enough to be a display name. */
@@ -42,6 +42,12 @@ async function fillSite() {
   await maker.call('update_game', { gameId, title: MARKUP, stage: true });
   await maker.call('set_game_leaderboards', { gameId, boards: [board('best', { name: LONG })] });
   await maker.call('add_game_member', { gameId, username: admin.username });
+  await maker.call('set_game_sharing', { gameId, remix: true });
+  await maker.call('set_game_editor', { gameId, username: admin.username });
+  const remixer = await createMaker(product);
+  const remix = await remixer.call('remix_game', { gameId, title: 'Again', newSlug: 'remix' });
+  await remixer.call('update_game', { gameId: remix.gameId, publish: true });
+  await addEditor(remixer, remix.gameId, maker);
   await maker.call('report_issue', {
     category: 'bug',
     title: LONG,
@@ -94,6 +100,7 @@ async function fillSite() {
     suspended: `/app/games/${suspended.gameId}`,
     suspendedPlay: `/play/${suspended.slug}`,
     rejected: `/app/games/${rejected.gameId}`,
+    edited: `/app/games/${remix.gameId}`,
     profile: `/u/${maker.username}`,
     consent: (await app.begin(maker.web)).location,
     reset: mailbox.mails[1].link.slice(product.url.length),
@@ -144,7 +151,7 @@ const PAGES = [
   ['maker', '/app', true],
   ['maker', '/app/games/new', true, sendFile(gameHtml('<img src="&lt;x-y>.png">'))],
   ['maker', '/app/games/new?refused', false, sendFile('<p><script src="<x-y>.js"></script>')],
-  ...['', '/versions', '/leaderboards', '/reports', '/members'].map((end) => [
+  ...['', '/versions', '/leaderboards', '/reports', '/members', '/sharing'].map((end) => [
     'maker',
     `{game}${end}`,
     true,
@@ -156,6 +163,9 @@ const PAGES = [
     (page) => page.getByRole('button', { name: 'Delete' }).first().click(),
   ],
   ['maker', '{suspended}', true],
+  ['maker', '{edited}/settings', true],
+  ['guest', '/play/remix', true],
+  ['admin', '/app', true],
   ['maker', '{rejected}/settings', true],
   ['maker', '/app/mcp', true],
   ['maker', '/app/earnings', false],

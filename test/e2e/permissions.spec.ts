@@ -55,9 +55,12 @@ const TOOLS = {
   list_games: ['read', OPEN, () => ({})],
   playtest_game: ['write', OWNED, game()],
   release_game: ['write', OWNED, archived],
+  remix_game: ['write', OWNED, game()],
   remove_leaderboard_entry: ['write', OWNED, game({ boardId: 'a', playerId: 'nobody' })],
   restore_game_version: ['write', OWNED, archived],
   run_game_rules: ['write', OWNED, game({ bot: '() => null' })],
+  set_game_editor: ['write', OWNED, game({ username: 'stranger' })],
+  set_game_sharing: ['write', OWNED, game({ remix: true })],
 };
 
 const NEED_CLAIM = /^set_game_|_member$|^get_game_(stats|insights)$|^playtest|_rules$/;

@@ -10,7 +10,12 @@ import { createAdmin, createMaker } from '../support/site.js';
 
 const stripe = await FakeStripe.start();
 const product = useProduct(
-  { ...stripe.env, PUBLISH_REVIEW: 'true', LIMIT_ROOMS_PER_PLAYER: '100' },
+  {
+    ...stripe.env,
+    PUBLISH_REVIEW: 'true',
+    LIMIT_ROOMS_PER_PLAYER: '100',
+    LIMIT_HTML_WRITES_PER_HOUR: '100',
+  },
   [WorkerModule],
 );
 const people = {};
@@ -20,7 +25,7 @@ beforeAll(async () => {
   product.clock.freeze();
   stripe.webhookUrl = `${product.url}/webhooks/stripe`;
   people.admin = await createAdmin(product);
-  for (const name of ['stranger', 'member', 'buyer'])
+  for (const name of ['stranger', 'member', 'buyer', 'editor'])
     people[name] = await createMaker(product, name);
 });
 afterAll(() => stripe.close());

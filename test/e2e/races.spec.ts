@@ -11,6 +11,7 @@ import { board, openPlay } from '../support/players.js';
 import { toolCall } from '../support/rpc.js';
 import { registerSandbox } from '../support/sandboxes.js';
 import { GEM, HAT } from '../support/shops.js';
+import { addEditor, createMaker } from '../support/site.js';
 import { useStore } from '../support/store.js';
 import { createVisitor } from '../support/visitor.js';
 import { until } from '../support/waiting.js';
@@ -77,6 +78,21 @@ const RACES = [
         () => setBoards(board('two')),
       );
       expect((await stats()).leaderboards).toEqual([{ boardId: 'two', entries: 0 }]);
+    },
+  },
+  {
+    lock: 'Game',
+    rule: 'an editor who is being removed cannot change the Game',
+    async run(race) {
+      const [editor, { gameId }] = [await createMaker(product), store];
+      await addEditor(store.creator, gameId, editor);
+      const write = toolCall('set_game_leaderboards', { gameId, boards: [] });
+      expect(
+        await race(
+          () => tool('set_game_editor', { gameId, username: editor.username, editor: false }),
+          async () => outcomeOf(await product.rpc(editor.token, write)),
+        ),
+      ).toEqual(['ok', 'permission_denied']);
     },
   },
   {

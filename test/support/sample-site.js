@@ -8,7 +8,7 @@ import { board, openPlay } from './players.js';
 import { postRpc, toolCall } from './rpc.js';
 import { registerSandbox } from './sandboxes.js';
 import { earningsIn, GEM, HAT, onboard, openShop } from './shops.js';
-import { createAdmin, createMaker } from './site.js';
+import { addEditor, createAdmin, createMaker } from './site.js';
 
 import { createVisitor, PASSWORD, signedInVisitor } from './visitor.js';
 import { zipOf } from './zips.js';
@@ -89,6 +89,12 @@ export async function fillSite(product, stripe, mailbox) {
   await (await openShop(stripe, createVisitor(url), testUrl)).order(HAT);
   await fan.post(`${playUrl}/abuse`, { category: 'scam', description: AWKWARD });
 
+  await call('set_game_sharing', { embed: false, remix: true });
+  await call('set_game_editor', { username: 'boss' });
+  const teammate = await createMaker(product, 'teammate');
+  await addEditor(maker, gameId, teammate);
+  await teammate.call('remix_game', { gameId, newSlug: 'remix' });
+
   const duel = await maker.publish({
     slug: 'duel',
     html: gameWithRules(countingRules()),
@@ -104,6 +110,7 @@ export async function fillSite(product, stripe, mailbox) {
   const app = await registeredClient(url);
   return {
     matchId: seat.id,
+    editorToken: teammate.token,
     token: maker.token,
     cookie: fan.cookie,
     sandbox: (await registerSandbox(url)).credential,
@@ -113,7 +120,7 @@ export async function fillSite(product, stripe, mailbox) {
 }
 
 /** What its people see of that site. Links are left out, as they hold the server's address. */
-export async function observeSite(url, { token, cookie, sandbox, matchId }) {
+export async function observeSite(url, { token, cookie, sandbox, matchId, editorToken }) {
   const call = (name, args = {}, as = token) =>
     callTool(url, as, name, { slug: 'sample', ...args });
   const game = await call('get_game');
@@ -142,6 +149,9 @@ export async function observeSite(url, { token, cookie, sandbox, matchId }) {
       .digest('hex'),
     saves: (await play.call('saves/load')).entries,
     match: matchId && (await (await open('duel')).call('matches/open', { matchId })).match,
+    edited: editorToken && (await call('list_games', {}, editorToken)).games,
+    credits: editorToken && (await call('get_game', { slug: 'remix' }, editorToken)).remixOf,
+    invitation: editorToken && (await shows(admin, '/app', 'Invitations to edit')),
     holdings: await play.call('store/entitlements'),
     earnings: earningsIn((await maker.get('/app/earnings')).text),
     sandboxGames: (await call('list_games', {}, sandbox)).games,

@@ -36,3 +36,9 @@ export function upload(visitor, path, file, fields = {}) {
     headers: { 'sec-fetch-site': 'same-origin' },
   });
 }
+
+/** Invites `editor` to one of `owner`'s Games, and accepts as them. */
+export async function addEditor(owner, gameId, editor) {
+  await owner.call('set_game_editor', { gameId, username: editor.username });
+  await editor.web.post(`/app/invitations/${gameId}/accept`);
+}

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod/v3';
-import { anyText } from '../../mcp/argument-schemas.js';
 import { McpTool, writes } from '../../mcp/mcp-tool.decorator.js';
 import type { Agent } from '../../platform/actor.js';
 import { publicNameOf } from '../accounts/display-name.js';
+import { usernameArgument } from '../accounts/username-argument.js';
 import { gameReference } from '../games/game-arguments.js';
 import { ACCESS_MODES } from '../games/game.entity.js';
 import { AccessService } from './access.service.js';
@@ -12,9 +12,7 @@ const modeChange = gameReference.extend({
   mode: z.enum(ACCESS_MODES).describe('"members" closes the Game to all but the people you add.'),
 });
 
-const memberChange = gameReference.extend({
-  username: anyText({ min: 1, max: 64 }).describe('Case and a leading @ do not matter.'),
-});
+const memberChange = gameReference.extend({ username: usernameArgument });
 
 @Injectable()
 export class AccessTools {

@@ -152,11 +152,11 @@ export class GamesService {
   }
 
   ownedBy(ownerId: string): Promise<Game[]> {
-    return this.list({ ownerId });
+    return this.list([{ ownerId }]);
   }
 
   /** Lists the most recently changed first. */
-  list(where: FindOptionsWhere<Game>, slice?: Slice): Promise<Game[]> {
+  list(where: FindOptionsWhere<Game>[], slice?: Slice): Promise<Game[]> {
     return this.games.find({ where, order: { updatedAt: 'DESC', id: 'ASC' }, ...slice });
   }
 

@@ -5,6 +5,8 @@ import { Database } from '../../platform/database/database.js';
 import { prepared } from '../../platform/database/prepared.js';
 import type { Game, GameMetadata } from '../games/game.entity.js';
 import type { CurrentImage } from '../images/images.service.js';
+import { creditsSql } from '../plays/access/credits.read-model.js';
+import type { ShownCredit } from '../plays/access/credits.read-model.js';
 import type { StagedSummary } from '../plays/game-links.service.js';
 import type { ReviewSummary } from '../review/review.service.js';
 import type { Switches } from '../store/skus/monetization.service.js';
@@ -22,6 +24,8 @@ export interface GameFacts
   sdkVersion: number;
   versionCount: number;
   memberCount: number;
+  sharing: Record<'embed' | 'remix', boolean>;
+  credits: ShownCredit[];
   leaderboards: Board[];
   skus: SkuDefinition[];
   monetization: Switches;
@@ -40,6 +44,7 @@ const FACTS = prepared(`
     (SELECT count(*)::int FROM versions WHERE game_id = g.id AND state <> 'staged' AND live_order IS NOT NULL)
       AS "versionCount",
     (SELECT count(*)::int FROM members WHERE game_id = g.id) AS "memberCount",
+    json_build_object('embed', allows_embeds, 'remix', allows_remixes) AS sharing, ${creditsSql('g.id')} AS credits,
     (SELECT coalesce(json_agg(json_build_object(
         'boardId', board_id, 'name', name, 'sort', CASE WHEN (sort = 'asc') = is_reversed THEN 'desc' ELSE 'asc' END,
         'period', period) ORDER BY position), '[]')

@@ -29,7 +29,7 @@ export class GameListTools {
     name: 'list_games',
     title: 'List your Games',
     description:
-      "List your Games, the most recently changed first, 50 to a page, with the account's storage and its budgets for HTML writes and edits. It flags those with new errors or open reports. Start here when you do not know a Game's gameId or slug, then call get_game.",
+      "List your Games and those that you edit, the most recently changed first, 50 to a page, with the account's storage and its budgets for HTML writes and edits. It flags those with new errors or open reports. Start here when you do not know a Game's gameId or slug, then call get_game.",
     input: listing,
     output: z.object({
       games: z.array(
@@ -40,6 +40,7 @@ export class GameListTools {
           status: z.enum(GAME_STATUSES),
           playUrl: z.string(),
           updatedAt: z.string(),
+          isEditor: z.boolean().optional(),
           hasNewErrors: z.boolean().optional().describe('See get_game_insights.'),
           openReports: z.number().optional(),
         }),
@@ -60,13 +61,14 @@ export class GameListTools {
     const withNewErrors = await this.insights.withNewErrors(ids);
     const openReports = await this.reports.countOpen(ids);
     return {
-      games: page.items.map(({ id, slug, title, status, updatedAt }) => ({
+      games: page.items.map(({ id, ownerId, slug, title, status, updatedAt }) => ({
         gameId: id,
         slug,
         title,
         status,
         playUrl: this.links.playUrl({ slug }),
         updatedAt: updatedAt.toISOString(),
+        ...(ownerId !== agent.accountId && { isEditor: true }),
         ...(withNewErrors.includes(id) && { hasNewErrors: true }),
         ...(openReports.has(id) && { openReports: openReports.get(id) }),
       })),

@@ -31,7 +31,7 @@ export class OverviewService {
 
   async describe(agent: Agent, reference: GameReference): Promise<GameOverview> {
     const game = await this.policy.authorizeRead(agent, reference, (key) => this.facts.find(key));
-    const { id, ownerId, createdWith, staged, image, ...facts } = game;
+    const { id, ownerId, createdWith, staged, image, credits, ...facts } = game;
     const requested = asRequested(game, game.review);
     return {
       gameId: id,
@@ -44,6 +44,13 @@ export class OverviewService {
       },
       monetization: { ...facts.monetization, economyEnabled: this.settings.takesPayments },
       review: facts.review && describeReview(facts.review),
+      ...(credits.length > 0 && {
+        remixOf: credits.map((credit) => ({
+          ...credit,
+          creator: credit.creator?.username ?? null,
+        })),
+      }),
+      ...(ownerId !== agent.accountId && { isEditor: true }),
     };
   }
 

@@ -54,6 +54,10 @@ export class GameLinksService {
     return `${this.settings.PUBLIC_URL}/play/${slug}`;
   }
 
+  embedUrl({ slug }: Pick<Game, 'slug'>): string {
+    return `${this.settings.PUBLIC_URL}/embed/${slug}`;
+  }
+
   forLive(game: Linked, liveVersionId: string, agent: Agent): z.output<typeof linksOutput> {
     return { playUrl: this.playUrl(game), ...this.testUrl(game, liveVersionId, false, agent) };
   }

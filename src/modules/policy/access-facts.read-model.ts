@@ -28,6 +28,9 @@ export interface WithClause {
 
 type Row = Game & Omit<AccessFacts, 'game'> & { position: number };
 
+const isEditor = (accountId: string) =>
+  `EXISTS (SELECT FROM editors WHERE game_id = g.id AND account_id = ${accountId} AND expires_at IS NULL)`;
+
 const factsSql = (gameColumns: string) => `
   SELECT position::int, ${gameColumns},
     json_build_object('id', o.id, 'username', o.username, 'displayName', o.display_name,
@@ -38,11 +41,15 @@ const factsSql = (gameColumns: string) => `
     (SELECT id FROM versions WHERE game_id = g.id AND state = 'live') AS "liveVersionId",
     json_build_object('username', a.username, 'isAdmin', a.is_admin IS TRUE,
       'isValid', (asked.account_id IS NULL OR a.id IS NOT NULL AND a.suspended_at IS NULL)
-        AND (tester_of IS NULL OR EXISTS (SELECT FROM mcp_tokens WHERE id = tester_of)
-          OR EXISTS (SELECT FROM connections WHERE id = tester_of)),
+        AND (tester_of IS NULL OR EXISTS (
+          SELECT FROM accounts maker WHERE suspended_at IS NULL
+            AND id = coalesce((SELECT account_id FROM mcp_tokens WHERE id = tester_of),
+              (SELECT account_id FROM connections WHERE id = tester_of))
+            AND (id = g.owner_id OR ${isEditor('maker.id')}))),
       'isSignedIn', a.suspended_at IS NULL AND EXISTS (
         SELECT FROM sign_ins WHERE secret_hash = session_hash AND account_id = a.id AND expires_at > $7),
       'isMember', EXISTS (SELECT FROM members WHERE game_id = g.id AND account_id = a.id),
+      'isEditor', ${isEditor('a.id')},
       'hasAccess', bought.access IS TRUE, 'isBuyer', bought.access IS NOT NULL) AS actor
   FROM unnest($1::uuid[], $2::text[], $3::text[], $4::uuid[], $5::uuid[], $6::text[])
     WITH ORDINALITY AS asked (game_id, slug, former_slug, account_id, tester_of, session_hash, position)

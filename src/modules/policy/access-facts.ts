@@ -8,12 +8,14 @@ export type GameOwner = Pick<Account, 'id' | 'username' | 'displayName' | 'isSan
 /** What is true of one actor and one Game. */
 export interface ActorFacts {
   username: string | null;
-  /** False if the actor's account is suspended or deleted, or a tester's credential is revoked. */
+  /** False if the actor's account is suspended or deleted, or a test link's maker could no longer make it. */
   isValid: boolean;
   /** The session that the query named is this account's, and has not ended. */
   isSignedIn: boolean;
   isAdmin: boolean;
   isMember: boolean;
+  /** They have accepted an invitation to edit the Game. */
+  isEditor: boolean;
   /** They have bought an `access` SKU. */
   hasAccess: boolean;
   /** They have bought anything in the Game. A tip does not count. */
@@ -38,6 +40,7 @@ export const GUEST_FACTS: ActorFacts = {
   isSignedIn: false,
   isAdmin: false,
   isMember: false,
+  isEditor: false,
   hasAccess: false,
   isBuyer: false,
 };

@@ -11,7 +11,7 @@ export async function resolveReference<Found extends { game: { slug: string } }>
   if (name === undefined) throw PolicyErrors.gameNotNamed();
   const found = await find(gameId ? { id: name } : { slug: name });
   if (!found) throw PolicyErrors.unknownGame({ field: gameId ? 'gameId' : 'slug', name });
-  check(found, name);
+  await check(found, name);
   // After the check, since this tells the Game's slug.
   if (slug !== undefined && slug !== found.game.slug)
     throw PolicyErrors.slugMismatch({ actual: found.game.slug, given: slug });

@@ -51,8 +51,13 @@ export const PolicyErrors = defineErrors({
   }),
   notOwner: ({ name }: { name: string }) => ({
     code: 'permission_denied',
-    forAgents: `The Game "${name}" belongs to another account. Use a credential of that account, or name one of your own Games.`,
+    forAgents: `The Game "${name}" belongs to another account. Use a credential of that account, or name one of your own Games. If your person is invited to edit it, they must first accept under My Games.`,
     forPeople: 'This Game belongs to another account. Pick one under My Games.',
+  }),
+  ownerOnly: ({ name }: { name: string }) => ({
+    code: 'permission_denied',
+    forAgents: `You are an editor of "${name}". Only its owner sells, shares and deletes it, and manages its people. Ask them to do this.`,
+    forPeople: 'You are an editor of this Game, and only its owner can do that. Ask them.',
   }),
   confined: ({ name }: { name: string }) => ({
     code: 'permission_denied',

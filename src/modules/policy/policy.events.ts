@@ -32,6 +32,8 @@ export function isAffected(
   { gameId, accountId, credentialId }: AccessChange,
 ): boolean {
   if (gameId) return gameId === game.id;
+  // A test link may have been made by any account that edits the Game.
+  if (accountId && actor.kind === 'tester') return true;
   if (accountId)
     return accountId === game.ownerId || ('accountId' in actor && actor.accountId === accountId);
   if (credentialId) return 'credentialId' in actor && actor.credentialId === credentialId;

@@ -12,7 +12,7 @@ import { PolicyErrors } from './policy.errors.js';
 import { ownership } from './rules.js';
 import type { Action } from './rules.js';
 
-type Readable = Pick<Game, 'ownerId' | 'createdWith' | 'slug'>;
+type Readable = Pick<Game, 'id' | 'ownerId' | 'createdWith' | 'slug'>;
 
 /** Every tool, page, player call, socket and job gets its Game from here. `rules.ts` has the rules. */
 @Injectable()
@@ -90,7 +90,7 @@ export class PolicyService {
     });
   }
 
-  /** The action `read`, for a read model that loads the Game in its own query to save a round trip. */
+  /** The action `read`, for a read model that loads the Game in its own query to save its owner a round trip. */
   async authorizeRead<Found extends Readable>(
     actor: Actor,
     reference: GameReference,
@@ -99,9 +99,11 @@ export class PolicyService {
     const { game } = await resolveReference(
       reference,
       (key) => find(key).then((found) => found && { game: found }),
-      (found, name) => {
-        const denial = ownership(actor, found.game);
-        if (denial) throw PolicyErrors[denial]({ name });
+      async (found, name) => {
+        if (ownership(actor, found.game) === undefined) return;
+        const access = await this.accessTo(actor, { id: found.game.id });
+        if (!access) throw PolicyErrors.noSuchGame();
+        access.assert('read', name);
       },
     );
     return game;

@@ -1,3 +1,4 @@
+import { Raw } from 'typeorm';
 import type { FindOptionsWhere } from 'typeorm';
 import type { AccountActor } from '../../platform/actor.js';
 import type { Game } from '../games/game.entity.js';
@@ -18,8 +19,16 @@ export const AUTO_COVER_GAMES = gamesWhere(`g.status = 'published'`);
 /** The action `see`, for an account that is a member of each of the Games. */
 export const GAMES_SEEN_BY_MEMBERS = gamesWhere(`g.status IN ('published', 'unlisted')`);
 
+/** The action `read`, for an account that edits each of the Games or is invited to. */
+export const GAMES_READ_BY_EDITORS = gamesWhere('true');
+
 /** The action `read`, as a filter for `GamesService.list`. */
-export function readableBy(actor: AccountActor): FindOptionsWhere<Game> {
-  const isConfined = actor.kind === 'agent' && actor.isConfined;
-  return { ownerId: actor.accountId, ...(isConfined && { createdWith: actor.credentialId }) };
+export function readableBy(actor: AccountActor): FindOptionsWhere<Game>[] {
+  const owned = { ownerId: actor.accountId };
+  if (actor.kind === 'agent' && actor.isConfined)
+    return [{ ...owned, createdWith: actor.credentialId }];
+  // With an array, PostgreSQL can use an index for both sides of the OR.
+  const edited = `ARRAY(SELECT id FROM editors JOIN ${GAMES_READ_BY_EDITORS} g ON id = game_id
+    WHERE account_id = :editorId AND expires_at IS NULL)`;
+  return [owned, { id: Raw((id) => `${id} = ANY(${edited})`, { editorId: actor.accountId }) }];
 }

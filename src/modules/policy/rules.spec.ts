@@ -22,9 +22,10 @@ const anyFacts = fc.record({
     createdWith: ids,
     status: fc.constantFrom(...GAME_STATUSES),
     accessMode: fc.constantFrom(...ACCESS_MODES),
+    ...flags('allowsEmbeds', 'allowsRemixes'),
   }),
   owner: fc.record(flags('isSandbox', 'isSuspended')),
-  actor: fc.record(flags('isValid', 'isAdmin', 'isMember', 'hasAccess', 'isBuyer')),
+  actor: fc.record(flags('isValid', 'isAdmin', 'isMember', 'isEditor', 'hasAccess', 'isBuyer')),
   ...flags('hasPaywall', 'isInReview'),
 });
 
@@ -40,11 +41,12 @@ function always(check) {
   fc.assert(property, { seed: 12, numRuns: 3000 });
 }
 
-test('a suspended Game can only be looked at, and only by its owner and admins', () => {
+test('a suspended Game can only be looked at, and only by its owner, its editors and admins', () => {
   always((allowed, actor, facts) => {
     if (!isSuspended(facts)) return;
-    const isInsider = facts.actor.isAdmin || actor.accountId === facts.game.ownerId;
-    expect(isInsider ? ['see', 'seeCover', 'read', 'inspect'] : []).toEqual(
+    const isInsider =
+      facts.actor.isAdmin || facts.actor.isEditor || actor.accountId === facts.game.ownerId;
+    expect(isInsider ? ['see', 'seeCover', 'read', 'own', 'inspect'] : []).toEqual(
       expect.arrayContaining(allowed),
     );
   });
@@ -54,10 +56,16 @@ test('an actor whose account or link has ended may do nothing', () => {
   always((allowed, _actor, facts) => facts.actor.isValid || expect(allowed).toEqual([]));
 });
 
-test('only the owner reads or changes a Game, and a confined token only its own', () => {
-  always((allowed, actor, { game }) => {
-    if (!allowed.some((action) => ['read', 'edit', 'manage', 'playtest'].includes(action))) return;
-    expect(actor.accountId).toBe(game.ownerId);
+test('only the owner and editors read or change a Game, and a confined token only its own', () => {
+  always((allowed, actor, { game, owner, actor: { isEditor } }) => {
+    if (!allowed.some((action) => ['read', 'edit', 'manage', 'own', 'playtest'].includes(action)))
+      return;
+    const needsOwner =
+      allowed.includes('manage') ||
+      allowed.includes('own') ||
+      owner.isSuspended ||
+      actor.isConfined;
+    if (needsOwner || !isEditor) expect(actor.accountId).toBe(game.ownerId);
     if (actor.isConfined) expect(actor.credentialId).toBe(game.createdWith);
   });
 });
@@ -67,6 +75,9 @@ test.each([
   ['play', 'buy'],
   ['buy', 'see'],
   ['edit', 'read'],
+  ['manage', 'edit'],
+  ['remix', 'play'],
+  ['embed', 'see'],
 ])('whoever may %s a Game may %s it', (action, implied) => {
   always((allowed) => allowed.includes(action) && expect(allowed).toContain(implied));
 });

@@ -11,6 +11,7 @@ export type Denial =
   | 'membersOnly'
   | 'notBought'
   | 'notOwner'
+  | 'ownerOnly'
   | 'confined'
   | 'suspended'
   | 'noEmbeds'
@@ -38,17 +39,28 @@ export function ownership(
 
 const isOwner = (actor: Actor, { game }: AccessFacts) => ownership(actor, game) === undefined;
 
-const read: Rule = (actor, { game }) => ownership(actor, game);
+/** Editors act for the owner, so they stop when the owner is suspended or gone. */
+const read: Rule = (actor, facts) => {
+  const denial = ownership(actor, facts.game);
+  if (denial !== 'notOwner' || !facts.actor.isEditor || facts.owner.isSuspended) return denial;
+  return unless(actor.kind !== 'agent' || !actor.isConfined, 'confined');
+};
+
+/** The owner or an editor. */
+const isOnTeam = (actor: Actor, facts: AccessFacts) => read(actor, facts) === undefined;
 
 const change: Rule = (actor, facts) =>
   read(actor, facts) ?? unless(!isSuspended(facts), 'suspended');
+
+const own: Rule = (actor, facts) =>
+  read(actor, facts) ?? unless(isOwner(actor, facts), 'ownerOnly');
 
 const see: Rule = (actor, facts) => {
   const {
     game,
     actor: { isAdmin, isMember },
   } = facts;
-  if (isOwner(actor, facts)) return undefined;
+  if (isOnTeam(actor, facts)) return undefined;
   if (game.status === 'draft') return 'hidden';
   if (isAdmin) return undefined;
   if (isSuspended(facts)) return 'hidden';
@@ -61,7 +73,7 @@ const play: Rule = (actor, facts) => {
   const { isAdmin, hasAccess } = facts.actor;
   return (
     buy(actor, facts) ??
-    unless(!facts.hasPaywall || hasAccess || isAdmin || isOwner(actor, facts), 'notBought')
+    unless(!facts.hasPaywall || hasAccess || isAdmin || isOnTeam(actor, facts), 'notBought')
   );
 };
 
@@ -76,7 +88,7 @@ const RULES = {
   see,
   /** Fetch one of its images. Link previews send no cookie, so a draft's images rely on their random URLs. */
   seeCover: (actor, facts) =>
-    unless(!isSuspended(facts) || isOwner(actor, facts) || facts.actor.isAdmin, 'hidden'),
+    unless(!isSuspended(facts) || isOnTeam(actor, facts) || facts.actor.isAdmin, 'hidden'),
   /** Pay for something in it. */
   buy,
   /** Play its live version for real. */
@@ -89,7 +101,7 @@ const RULES = {
     play(actor, facts) ?? unless(facts.game.allowsRemixes || isOwner(actor, facts), 'noRemixes'),
   /** Play any of its versions, on scratch data. A test link is only ever made for its own Game. */
   preview: (actor, facts) =>
-    unless(!isSuspended(facts) && (actor.kind === 'tester' || isOwner(actor, facts)), 'hidden'),
+    unless(!isSuspended(facts) && (actor.kind === 'tester' || isOnTeam(actor, facts)), 'hidden'),
   /** Set its picture from inside a play. An unclaimed sandbox's tester may not, as no person answers for it. */
   snapshot: (actor, facts) =>
     actor.kind === 'tester'
@@ -102,8 +114,10 @@ const RULES = {
   edit: change,
   /** Run one of its stored versions in a worker's browser. */
   playtest: change,
-  /** Sell things in it, choose its members, and delete it. */
-  manage: change,
+  /** See who its members and editors are. */
+  own,
+  /** Sell things in it, choose its members and editors, say how it may be shared, and delete it or its versions. */
+  manage: (actor, facts) => own(actor, facts) ?? change(actor, facts),
 
   /** Play it as an admin, on scratch data, to decide on a review or a suspension. */
   inspect: (_actor, facts) => {

@@ -26,7 +26,9 @@ export const gameUpdate = metadataArguments.partial().extend({
   status: z
     .enum(CREATOR_STATUSES)
     .optional()
-    .describe('draft: only you. unlisted: anyone with the link. published: everyone.'),
+    .describe(
+      'draft: only you and its editors. unlisted: anyone with the link. published: everyone.',
+    ),
   stage: z
     .boolean()
     .optional()

@@ -37,7 +37,13 @@ import type { UpdatePlan } from './update-plan.js';
 const MAX_ATTEMPTS = 5;
 
 /** Runs in the write's transaction, before anything else. It can refuse the write by throwing. */
-export type Precondition = () => Promise<void>;
+export type Precondition = () => Promise<unknown>;
+
+export interface CreationHooks {
+  precondition?: Precondition;
+  /** Adds to the new draft, in the transaction that creates it. */
+  furnish?: (draft: Game) => Promise<void>;
+}
 
 class BaseReplaced extends Error {}
 
@@ -69,7 +75,7 @@ export class PublishingService {
     actor: AccountActor,
     { slug, publish, ...metadata }: Omit<NewGame, 'html'>,
     build: GameBuild,
-    precondition?: Precondition,
+    { precondition, furnish }: CreationHooks = {},
   ): Promise<Outcome> {
     const { accountId: ownerId } = actor;
     const status = publish ? 'published' : 'draft';
@@ -84,6 +90,7 @@ export class PublishingService {
         slug,
       );
       await this.versions.addLive(draft.id, content, { actor, kind: 'create' });
+      await furnish?.(draft);
       const game = publish ? await this.reviews.submit(draft, { status }) : draft;
       return { game, warnings: [] };
     };

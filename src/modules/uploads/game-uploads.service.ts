@@ -43,7 +43,7 @@ export class GameUploadsService {
   ): Promise<Outcome> {
     const write = (change: ContentChange, asNewGame: GameBuild) => {
       if (target.gameId === undefined)
-        return this.publishing.create(actor, target, asNewGame, precondition);
+        return this.publishing.create(actor, target, asNewGame, { precondition });
       const { gameId, path, ...update } = target;
       return this.publishing.updateContent(actor, { gameId }, update, change, precondition);
     };

@@ -53,8 +53,9 @@ export class HistoryService {
     });
   }
 
+  /** For the owner alone, so that they can undo whatever an editor releases. */
   delete(actor: AccountActor, reference: GameReference, versionId: string) {
-    return this.policy.change(actor, 'edit', reference, async (game) => {
+    return this.policy.change(actor, 'manage', reference, async (game) => {
       const version = await this.archived(game, versionId, 'deleted');
       if (await this.openMatches.existFor(version)) throw VersionErrors.hasOpenMatches();
       return { game, freedBytes: await this.versions.delete(version) };

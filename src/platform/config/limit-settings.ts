@@ -48,6 +48,9 @@ export class LimitSettings {
   LIMIT_RELEASES_PER_GAME = 200;
 
   @WholeNumber(1)
+  LIMIT_EDITORS_PER_GAME = 20;
+
+  @WholeNumber(1)
   LIMIT_STORAGE_BYTES = 500 * MIB;
 
   @WholeNumber(1)

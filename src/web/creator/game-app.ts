@@ -6,10 +6,12 @@ import {
   UseGuards,
 } from '@nestjs/common';
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import type { GameReference } from '../../modules/games/game-arguments.js';
 import type { Game } from '../../modules/games/game.entity.js';
 import { ImagesService } from '../../modules/images/images.service.js';
+import type { GameOwner } from '../../modules/policy/access-facts.js';
 import { PolicyService } from '../../modules/policy/policy.service.js';
 import type { Review } from '../../modules/review/review.entity.js';
 import { ReviewService } from '../../modules/review/review.service.js';
@@ -24,6 +26,9 @@ export interface GameView {
   account: Account;
   game: Game & { coverUrl: string | null };
   review: Review | null;
+  owner: GameOwner;
+  /** False for an editor. */
+  isOwner: boolean;
   /** The Game's first page. */
   path: string;
   /** The first two arguments of the services that the tools call too. */
@@ -38,9 +43,13 @@ declare module 'fastify' {
 
 export const gamePath = ({ id }: Pick<Game, 'id'>) => `/app/games/${id}`;
 
+/** Closes a `@GameApp` controller to editors. */
+export const OwnerOnly = Reflector.createDecorator<true>({ transform: () => true });
+
 @Injectable()
 class OwnGameGuard implements CanActivate {
   constructor(
+    private readonly reflector: Reflector,
     private readonly policy: PolicyService,
     private readonly images: ImagesService,
     private readonly reviews: ReviewService,
@@ -52,11 +61,14 @@ class OwnGameGuard implements CanActivate {
     const { gameId } = request.params as { gameId: string };
     const access = await this.policy.accessTo(personOrGuest(account), { id: gameId });
     if (!account || !access?.allows('read')) throw PageErrors.notYourGame();
-    const { game } = access;
+    const { game, owner } = access;
+    if (this.reflector.get(OwnerOnly, context.getClass())) access.assert('own');
     request.gameView = {
       account,
       game: { ...game, coverUrl: await this.images.coverUrl(game) },
       review: await this.reviews.find(game.id),
+      owner,
+      isOwner: access.allows('own'),
       path: gamePath(game),
       target: [personOf(account), { gameId: game.id }],
     };
@@ -64,7 +76,7 @@ class OwnGameGuard implements CanActivate {
   }
 }
 
-/** A controller under one Game's pages, for its signed-in Creator alone. */
+/** A controller under one Game's pages, for its owner and editors. */
 export const GameApp = (path = ''): ClassDecorator =>
   applyDecorators(
     Controller(`app/games/:gameId/${path}`),

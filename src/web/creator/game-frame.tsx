@@ -13,8 +13,11 @@ const SECTIONS = {
   '/leaderboards': 'Leaderboards',
   '/reports': 'Reports',
   '/members': 'Members',
+  '/sharing': 'Sharing',
   '/settings': 'Settings',
 };
+
+const FOR_THE_OWNER = ['/members', '/sharing'];
 
 interface Props {
   view: GameView;
@@ -24,13 +27,15 @@ interface Props {
 }
 
 export function GameFrame({
-  view: { account, game, review, path },
+  view: { account, game, review, path, isOwner },
   at,
   query = {},
   children,
 }: Props) {
   const links = Object.fromEntries(
-    Object.entries(SECTIONS).map(([end, text]) => [path + end, text]),
+    Object.entries(SECTIONS)
+      .filter(([end]) => isOwner || !FOR_THE_OWNER.includes(end))
+      .map(([end, text]) => [path + end, text]),
   );
   return (
     <Layout title={`${game.title} · ${SECTIONS[at]}`} account={account}>
@@ -43,7 +48,7 @@ export function GameFrame({
               <h1>
                 <bdi>{game.title}</bdi>
               </h1>
-              <Badges game={game} review={review} />
+              <Badges game={game} review={review} account={account} />
             </div>
           </div>
           {game.status !== 'suspended' && (
@@ -66,10 +71,19 @@ export function GameFrame({
   );
 }
 
-export function Badges({ game, review }: { game: Game; review: Review | null | undefined }) {
+export function Badges({
+  game,
+  review,
+  account,
+}: {
+  game: Game;
+  review: Review | null | undefined;
+  account: { id: string };
+}) {
   return (
     <span class="badges">
       <span class={`badge ${game.status}`}>{game.status}</span>
+      {game.ownerId !== account.id && <span class="badge">you are an editor</span>}
       {game.accessMode === 'members' && <span class="badge">members only</span>}
       {review && <span class={`badge ${review.status}`}>review {review.status}</span>}
     </span>

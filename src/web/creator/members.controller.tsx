@@ -1,5 +1,5 @@
 import { Body, Get, Post, Query, Res } from '@nestjs/common';
-import { IsIn, IsString } from 'class-validator';
+import { IsIn } from 'class-validator';
 import type { FastifyReply } from 'fastify';
 import { AccessService } from '../../modules/access/access.service.js';
 import type { Account } from '../../modules/accounts/account.entity.js';
@@ -15,14 +15,11 @@ import { PersonLink } from '../parts/links.js';
 import { PagedRows } from '../parts/navigation.js';
 import { Empty, withOutcome } from '../parts/notices.js';
 import { PageQuery } from '../parts/page.query.js';
-import { GameApp, OwnGame } from './game-app.js';
+import { AddPerson } from './add-person.js';
+import { GameApp, OwnerOnly, OwnGame } from './game-app.js';
 import type { GameView } from './game-app.js';
 import { GameFrame } from './game-frame.js';
-
-class MemberForm {
-  @IsString()
-  username!: string;
-}
+import { UsernameForm } from './username.form.js';
 
 class ModeForm {
   @IsIn(ACCESS_MODES)
@@ -30,6 +27,7 @@ class ModeForm {
 }
 
 @GameApp('members')
+@OwnerOnly()
 export class MembersController {
   constructor(
     private readonly access: AccessService,
@@ -74,19 +72,7 @@ export class MembersController {
           </div>
           <ModeButton action={`${path}/mode`} isOpen={isOpen} buyers={buyers} />
         </section>
-        <form class="card fields" method="post" action={path}>
-          <label>
-            Username
-            <input
-              name="username"
-
-              autocapitalize="none"
-              autocomplete="off"
-              required
-            />
-          </label>
-          <button class="button">Add member</button>
-        </form>
+        <AddPerson action={path} label="Add member" />
         <PagedRows
           page={page}
           path={path}
@@ -114,7 +100,7 @@ export class MembersController {
   @Post()
   async add(
     @OwnGame() view: GameView,
-    @Body() { username }: MemberForm,
+    @Body() { username }: UsernameForm,
     @Res() reply: FastifyReply,
   ): Promise<void> {
     await this.access.addMember(...view.target, username);
@@ -124,7 +110,7 @@ export class MembersController {
   @Post('remove')
   async remove(
     @OwnGame() { target, path }: GameView,
-    @Body() { username }: MemberForm,
+    @Body() { username }: UsernameForm,
     @Res() reply: FastifyReply,
   ): Promise<void> {
     await this.access.removeMember(...target, username);

@@ -2,6 +2,7 @@ import { Controller, Get, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
+import { EditorsService } from '../../modules/editors/editors.service.js';
 import { GamesService } from '../../modules/games/games.service.js';
 import { ImagesService } from '../../modules/images/images.service.js';
 import { readableBy } from '../../modules/policy/rules.read-model.js';
@@ -20,6 +21,7 @@ import { PageQuery } from '../parts/page.query.js';
 import { Time } from '../parts/time.js';
 import { gamePath } from './game-app.js';
 import { Badges } from './game-frame.js';
+import { Invitations } from './invitations.js';
 
 @Controller('app')
 @Allow('signed-in')
@@ -29,6 +31,7 @@ export class MyGamesController {
     private readonly images: ImagesService,
     private readonly reviews: ReviewService,
     private readonly quotas: HtmlQuotasService,
+    private readonly editors: EditorsService,
   ) {}
 
   @Get()
@@ -42,6 +45,7 @@ export class MyGamesController {
     );
     const reviews = await this.reviews.byGame(page.items.map(({ id }) => id));
     const usage = await this.quotas.usageOf(account.id);
+    const invitations = await this.editors.invitationsTo(personOf(account));
     sendPage(
       reply,
       <AppFrame
@@ -54,6 +58,7 @@ export class MyGamesController {
         }
       >
         <Done query={query} />
+        <Invitations invitations={invitations} />
         <div class="tiles">
           <Meter label="Storage" {...usage.storageBytes} format={formatBytes} />
           <Meter label="HTML writes, last hour" {...usage.writesThisHour} />
@@ -80,7 +85,7 @@ export class MyGamesController {
                 <strong>
                   <bdi>{game.title}</bdi>
                 </strong>{' '}
-                <Badges game={game} review={reviews.get(game.id)} />
+                <Badges game={game} review={reviews.get(game.id)} account={account} />
                 <small>
                   Changed <Time at={game.updatedAt} />
                 </small>

@@ -62,7 +62,7 @@ export class GameOverviewController {
         {staged && <StagedCard view={view} staged={staged} liveVersionId={live.id} />}
         {game.status === 'draft' && !view.review && (
           <p class="notice">
-            Only you can play a draft.{' '}
+            Only its owner and editors can play a draft.{' '}
             <a href={`${view.path}/settings`}>Publish it under Settings</a>.
           </p>
         )}

@@ -2,6 +2,7 @@ import { Body, Get, Post, Query, Res } from '@nestjs/common';
 import { IsString } from 'class-validator';
 import type { FastifyReply } from 'fastify';
 import { DeletionService } from '../../modules/deletion/deletion.service.js';
+import { EditorsService } from '../../modules/editors/editors.service.js';
 import { ImagesService } from '../../modules/images/images.service.js';
 import { PublishingService } from '../../modules/publishing/publishing.service.js';
 import { BuyersService } from '../../modules/store/ledger/buyers.service.js';
@@ -29,6 +30,7 @@ export class GameSettingsController {
     private readonly deletion: DeletionService,
     private readonly buyers: BuyersService,
     private readonly images: ImagesService,
+    private readonly editors: EditorsService,
   ) {}
 
   @Get('settings')
@@ -54,6 +56,12 @@ export class GameSettingsController {
     const { review } = await this.publishing.update(view.target[0], changesIn(form, view));
     const outcome = review ? SAVED_WITH_REVIEW[review.status] : 'saved';
     void reply.redirect(withOutcome(`${view.path}/settings`, outcome), 303);
+  }
+
+  @Post('leave')
+  async leave(@OwnGame() { target, account }: GameView, @Res() reply: FastifyReply): Promise<void> {
+    await this.editors.remove(...target, account.username);
+    void reply.redirect(withOutcome('/app', 'removed'), 303);
   }
 
   @Post('delete')

@@ -1,5 +1,6 @@
 import { counted } from '../../platform/text.js';
 import { AskFirst } from '../parts/buttons.js';
+import { PersonLink } from '../parts/links.js';
 import { PageQuery } from '../parts/page.query.js';
 import { CoverCard } from './cover-card.js';
 import type { CoverFile } from './cover-card.js';
@@ -9,7 +10,7 @@ import type { SettingsFields } from './game-forms.js';
 import { GameFrame } from './game-frame.js';
 
 const STATUSES = {
-  draft: 'Draft: only you',
+  draft: 'Draft: only its owner and editors',
   unlisted: 'Unlisted: anyone with the link',
   published: 'Published: everyone',
 };
@@ -46,7 +47,7 @@ export function SettingsPage({ view, query, buyers, cover }: SettingsPageProps) 
   const hasBuyersToLose = buyers > 0 && view.game.status !== 'draft';
   const statuses = {
     ...STATUSES,
-    ...(hasBuyersToLose && { draft: 'Draft: only you, not its buyers' }),
+    ...(hasBuyersToLose && { draft: 'Draft: closed to its buyers too' }),
   };
   const isRejected = Object.keys(rejectedFields(view)).length > 0;
   const players = { type: 'number', min: 1, max: 1000, required: true };
@@ -96,26 +97,7 @@ export function SettingsPage({ view, query, buyers, cover }: SettingsPageProps) 
         </p>
       </form>
       <CoverCard path={view.path} {...cover} />
-      <section class="card spread">
-        <div>
-          <h2>Delete this Game</h2>
-          <small>Its versions, scores, saves and reports go with it, for good.</small>
-        </div>
-        <AskFirst
-          id="delete"
-          action={`${view.path}/delete`}
-          label="Delete"
-          confirm="Delete for good"
-          question="This cannot be undone."
-        >
-          <label>
-            <span>
-              Type <code>{view.game.slug}</code>
-            </span>
-            <input name="slug" autocapitalize="none" autocomplete="off" required />
-          </label>
-        </AskFirst>
-      </section>
+      {view.isOwner ? <DeleteCard view={view} /> : <LeaveCard view={view} />}
     </GameFrame>
   );
 }
@@ -140,4 +122,49 @@ function ApprovedText({ view: { game, review } }: { view: GameView }) {
       </dl>
     </div>
   ) : null;
+}
+
+function DeleteCard({ view }: { view: GameView }) {
+  return (
+    <section class="card spread">
+      <div>
+        <h2>Delete this Game</h2>
+        <small>Its versions, scores, saves and reports go with it, for good.</small>
+      </div>
+      <AskFirst
+        id="delete"
+        action={`${view.path}/delete`}
+        label="Delete"
+        confirm="Delete for good"
+        question="This cannot be undone."
+      >
+        <label>
+          <span>
+            Type <code>{view.game.slug}</code>
+          </span>
+          <input name="slug" autocapitalize="none" autocomplete="off" required />
+        </label>
+      </AskFirst>
+    </section>
+  );
+}
+
+function LeaveCard({ view: { owner, path } }: { view: GameView }) {
+  return (
+    <section class="card spread">
+      <div>
+        <h2>Stop editing this Game</h2>
+        <small>
+          It belongs to <PersonLink person={owner} />. Your changes to it stay.
+        </small>
+      </div>
+      <AskFirst
+        id="leave"
+        action={`${path}/leave`}
+        label="Leave"
+        confirm="Leave this Game"
+        question="You will need a new invitation to come back."
+      />
+    </section>
+  );
 }

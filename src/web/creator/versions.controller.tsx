@@ -180,7 +180,7 @@ interface RowProps {
   live: Version;
 }
 
-function VersionRow({ view: { game, path }, version, live }: RowProps) {
+function VersionRow({ view: { game, path, isOwner }, version, live }: RowProps) {
   const { id, state, createdAt, byteSize, fileBytes, fileCount, liveOrder } = version;
   const base = `${path}/versions/${id}`;
   return (
@@ -220,13 +220,15 @@ function VersionRow({ view: { game, path }, version, live }: RowProps) {
               <NotesField />
             </AskFirst>
             <PostButton action={`${base}/restore`} label="Restore" look="quiet" />
-            <AskFirst
-              id={`delete-${id}`}
-              action={`${base}/delete`}
-              label="Delete"
-              confirm="Delete for good"
-              question={`Version ${shortId(version)} cannot be brought back.`}
-            />
+            {isOwner && (
+              <AskFirst
+                id={`delete-${id}`}
+                action={`${base}/delete`}
+                label="Delete"
+                confirm="Delete for good"
+                question={`Version ${shortId(version)} cannot be brought back.`}
+              />
+            )}
           </>
         )}
       </div>

@@ -13,6 +13,7 @@ export const MANUAL = {
     connect: 'Connect an agent',
     oauth: 'Tokens and OAuth',
     tools: 'Publishing',
+    teams: 'Editors and remixes',
     playtests: 'Playtests',
     'live-games': 'Live Games',
     store: 'Store and tips',

@@ -15,6 +15,8 @@ const OUTCOMES = {
   deleted: 'Deleted.',
   removed: 'Removed.',
   suspended: 'Suspended.',
+  invited: 'Invited. Tell them to accept under My Games.',
+  accepted: 'You are now an editor of this Game.',
   released: 'The staged version is now the live one.',
   releasedOver: 'The staged version is now the live one. It undid a newer change to the live Game.',
   releasedShown: 'What the page showed is published. Other changes are still staged.',

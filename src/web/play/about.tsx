@@ -2,6 +2,7 @@ import type { PlayPageData } from '../../modules/plays/access/play-pages.service
 import { withQuery } from '../parts/navigation.js';
 import { Boards, OwnReports, Reactions, TipButton } from './community.js';
 import { ReleaseNotes } from './releases.js';
+import { Remixes } from './remixes.js';
 import { SaveLinks } from './saves.js';
 
 function playerCount({ minPlayers, maxPlayers }: PlayPageData['game']): string {
@@ -9,13 +10,8 @@ function playerCount({ minPlayers, maxPlayers }: PlayPageData['game']): string {
   return `${minPlayers === maxPlayers ? '' : `${minPlayers} to `}${maxPlayers} players`;
 }
 
-export function About({
-  play: { game, player, preview, surroundings },
-  here,
-}: {
-  play: PlayPageData;
-  here: string;
-}) {
+export function About({ play, here }: { play: PlayPageData; here: string }) {
+  const { game, player, preview, surroundings } = play;
   const savedWhere = player.isGuest || preview ? 'in this browser' : 'to your account';
   return (
     <aside id="play-about" class="play-about" aria-labelledby="play-about-title">
@@ -27,6 +23,7 @@ export function About({
           {game.description}
         </p>
       )}
+      <Remixes play={play} />
       <ul class="play-tags">
         <li>{playerCount(game)}</li>
         {game.genreTags.map((genre) => (

@@ -13,9 +13,9 @@ import { ShareTags } from './share-tags.js';
 import { Stage } from './stage.js';
 
 const BANNERS: Record<Preview | 'suspended', { label: string; note: string }> = {
-  draft: { label: 'Draft', note: 'Only you can see this page.' },
+  draft: { label: 'Draft', note: 'Players cannot see this page.' },
   staged: { label: 'Staged version', note: 'Nobody else gets it until you publish it.' },
-  version: { label: 'Preview of a version', note: 'Only you can see this page.' },
+  version: { label: 'Preview of a version', note: 'Players cannot see this page.' },
   review: { label: 'Under review', note: 'You see it as an admin.' },
   suspended: { label: 'Suspended', note: 'Only admins can play it.' },
   test: { label: 'Test link', note: 'You are playing as a tester.' },

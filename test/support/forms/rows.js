@@ -6,7 +6,7 @@ import { asUpload, plain } from '../pictures.js';
 import { board, openPlay } from '../players.js';
 import { registerSandbox } from '../sandboxes.js';
 import { onboard, PASS } from '../shops.js';
-import { createMaker } from '../site.js';
+import { addEditor, createMaker } from '../site.js';
 import { createVisitor, PASSWORD } from '../visitor.js';
 import { until } from '../waiting.js';
 
@@ -34,6 +34,12 @@ async function withGame({ product }) {
   const call = (name, args) => maker.call(name, { gameId: game.gameId, ...args });
   return { ...game, maker, call, as: maker.web, path: `/app/games/${game.gameId}` };
 }
+
+const onInvitation = (form) => async (site) => {
+  const [{ call }, { username, web }] = [await withGame(site), await createMaker(site.product)];
+  await call('set_game_editor', { username });
+  return { as: web, at: '/app', ...form };
+};
 
 const onAccountPage =
   (form) =>
@@ -324,6 +330,39 @@ export const FORMS = {
     const { as, path } = await withGame(site);
     return { as, at: `${path}/members`, press: /members/, shows: 'For members only' };
   },
+  [`${APP}/sharing`]: async (site) => {
+    const { as, path } = await withGame(site);
+    return { as, at: `${path}/sharing`, press: 'Turn remixes on', shows: 'Remixes are on' };
+  },
+  [`${APP}/sharing/editors`]: async (site) => {
+    const { as, path } = await withGame(site);
+    const fill = { username: site.admin.username };
+    return { as, at: `${path}/sharing`, fill, press: 'Invite', shows: 'has yet to accept' };
+  },
+  [`${APP}/sharing/editors/remove`]: async (site) => {
+    const { as, path, call } = await withGame(site);
+    await call('set_game_editor', { username: site.admin.username });
+    return { as, at: `${path}/sharing`, press: 'Remove', shows: 'Removed.' };
+  },
+  [`${APP}/leave`]: async (site) => {
+    const [{ maker, gameId, path }, editor] = [
+      await withGame(site),
+      await createMaker(site.product),
+    ];
+    await addEditor(maker, gameId, editor);
+    return {
+      as: editor.web,
+      at: `${path}/settings`,
+      opens: 'Leave',
+      press: 'Leave this Game',
+      shows: 'Removed.',
+    };
+  },
+  '/app/invitations/:gameId/accept': onInvitation({
+    press: 'Accept',
+    shows: 'You are now an editor',
+  }),
+  '/app/invitations/:gameId/decline': onInvitation({ press: 'Decline', shows: 'Removed.' }),
   [`${APP}/leaderboards/remove`]: async (site) => {
     const { as, path, call, playUrl } = await withGame(site);
     await call('set_game_leaderboards', { boards: [board('best')] });

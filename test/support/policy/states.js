@@ -32,6 +32,7 @@ export const STATES = {
   unlisted: update({ status: 'unlisted' }),
   members: ({ call }) => call('set_game_access', { mode: 'members' }),
   paid: ({ call }) => call('set_game_skus', { skus: [PASS] }),
+  unshared: ({ call }) => call('set_game_sharing', { embed: false, remix: false }),
   inReview: askForReview,
   suspended: ({ actors, slug }) =>
     actors.admin.web.post('/admin/games/suspend', { name: slug, reason: 'x' }),
@@ -66,6 +67,10 @@ export async function createGameIn(state, product, stripe, people) {
   await stage();
   await call('set_game_leaderboards', { boards: [board('best')] });
   await call('add_game_member', { username: people.member.username });
+  await call('set_game_sharing', { remix: true });
+  for (const { username } of [people.editor, people.stranger])
+    await call('set_game_editor', { username });
+  await people.editor.web.post(`/app/invitations/${gameId}/accept`);
   const { imageUrl } = await call('set_game_image', picture);
   const screenshots = product.app.get(ScreenshotsService);
   const [screenshotUrl] = await screenshots.keep({ accountId: owner.id, gameId }, [jpeg]);

@@ -18,7 +18,9 @@ const SUSPENDED = 'is suspended and cannot be changed';
 function gotThrough({ status, location, text }, { title }) {
   if (status >= 500) throw new Error(`The server failed: ${text}`);
   const isRefused = [401, 403, 404].includes(status) || /^\/login/.test(location);
-  if (isRefused && text.includes(title)) throw new Error('A refusal shows the title.');
+  // An editor who is refused a form gets back the Game's page, which they may read.
+  if (isRefused && text.includes(title) && !text.includes('you are an editor'))
+    throw new Error('A refusal shows the title.');
   return !isRefused && !text.includes(SUSPENDED);
 }
 
@@ -65,6 +67,26 @@ const restaging =
     return isAllowed;
   };
 
+/** Whether the probe changed the Game's editors, who are then put back. */
+const changesEditors =
+  (probe) =>
+  async (actor, game, ...rest) => {
+    const { product, gameId } = game;
+    const read = async () =>
+      JSON.stringify(
+        await product.sql('SELECT * FROM editors WHERE game_id = $1 ORDER BY account_id', [gameId]),
+      );
+    const before = await read();
+    await probe(actor, game, ...rest);
+    if ((await read()) === before) return false;
+    await product.sql('DELETE FROM editors WHERE game_id = $1', [gameId]);
+    await product.sql(
+      'INSERT INTO editors SELECT * FROM json_populate_recordset(NULL::editors, $1)',
+      [before],
+    );
+    return true;
+  };
+
 async function playerCall({ play }, _game, path) {
   // A heartbeat asks the policy only once its body has passed.
   const request = path.endsWith('/time') ? { seconds: 0 } : {};
@@ -81,6 +103,7 @@ const loadFrame = async (game, path) =>
 
 const SETTINGS = Object.fromEntries(Object.keys(FIELD_LABELS).map((name) => [name, '']));
 const modeOf = ({ state }) => ({ mode: state === 'members' ? 'members' : 'everyone' });
+const sharingOf = ({ state }) => ({ remix: state !== 'unshared' });
 const APP = '/app/games/:gameId';
 const ADMIN_KIND = '/admin/:kind(^games$|^accounts$)';
 
@@ -90,12 +113,24 @@ const ROUTES = [
   ['GET /u/:username', 'listed', links],
   ['GET /sitemap.xml', 'listed', links],
   ['GET /sitemap-games.xml', 'listed', links],
-  ['GET /app', 'reads', names],
+  [
+    'GET /app',
+    'reads',
+    async ({ web }, game, path) => (await web.get(path)).text.includes(pathFor(APP, game)),
+  ],
+  [
+    'GET /app',
+    'seesInvitation',
+    async ({ web }, { gameId }, path) =>
+      (await web.get(path)).text.includes(`/invitations/${gameId}`),
+  ],
+  ['POST /app/invitations/:gameId/accept', 'answersInvitation', changesEditors(post())],
+  ['POST /app/invitations/:gameId/decline', 'answersInvitation', changesEditors(post())],
   ['GET /app/shared', 'seesAsMember', links],
   ['GET /app/purchases', 'seesAsBuyer', links],
   ['GET /app/reports', 'seesAsReporter', names],
-  ['GET /app/earnings', 'reads', names],
-  ['GET /app/earnings/sales', 'reads', names],
+  ['GET /app/earnings', 'owns', names],
+  ['GET /app/earnings/sales', 'owns', names],
 
   ['GET /play/:slug', 'opensPlay', async (actor) => (await openPlayOrNull(actor)) !== null],
   ['GET /play/:slug', 'opensPage', (actor, game) => names(actor, game, actor.link)],
@@ -156,17 +191,26 @@ const ROUTES = [
   ...[
     '',
     '/settings',
-    '/members',
     '/leaderboards',
     '/reports',
     '/versions',
     '/versions/:versionId/download',
   ].map((page) => [`GET ${APP}${page}`, 'reads', get()]),
+  [`GET ${APP}/members`, 'owns', get()],
+  [`GET ${APP}/sharing`, 'owns', get()],
+  [
+    `POST ${APP}/sharing`,
+    'manages',
+    post((game) => ({ what: 'remix', to: sharingOf(game).remix ? 'on' : 'off' })),
+  ],
+  [`POST ${APP}/sharing/editors`, 'manages', post({ username: 'stranger' })],
+  [`POST ${APP}/sharing/editors/remove`, 'owns', post({ username: 'member' })],
+  [`POST ${APP}/leave`, 'leaves', changesEditors(post())],
   [`POST ${APP}/settings`, 'changes', post({ ...SETTINGS, shown: digestsOf(SETTINGS) })],
-  [`POST ${APP}/delete`, 'changes', post({ slug: 'wrong' })],
-  [`POST ${APP}/members`, 'changes', post({ username: 'member' })],
-  [`POST ${APP}/members/remove`, 'changes', post({ username: 'stranger' })],
-  [`POST ${APP}/members/mode`, 'changes', post(modeOf)],
+  [`POST ${APP}/delete`, 'manages', post({ slug: 'wrong' })],
+  [`POST ${APP}/members`, 'manages', post({ username: 'member' })],
+  [`POST ${APP}/members/remove`, 'manages', post({ username: 'stranger' })],
+  [`POST ${APP}/members/mode`, 'manages', post(modeOf)],
   [`POST ${APP}/leaderboards/remove`, 'changes', post({ board: 'best', playerId: 'nobody' })],
   [`POST ${APP}/reports/:reportId`, 'changes', post({ status: 'resolved' })],
   [`POST ${APP}/versions`, 'changes', post({ html: gameHtml(), stage: 'on' })],
@@ -181,7 +225,7 @@ const ROUTES = [
   [`POST ${APP}/cover/remove`, 'changes', post()],
   [`POST ${APP}/staged/discard`, 'changes', restaging(post())],
   [`POST ${APP}/staged/publish`, 'changes', restaging(post())],
-  [`POST ${APP}/versions/:versionId/delete`, 'changes', post()],
+  [`POST ${APP}/versions/:versionId/delete`, 'manages', post()],
 
   ...['/admin', '/admin/abuse', '/admin/issues', '/admin/audit', '/admin/covers', ADMIN_KIND].map(
     (page) => [`GET ${page}`, 'administers', get()],
@@ -255,19 +299,23 @@ const TOOLS = [
   ['discard_staged', 'changes', restaging(tool())],
   ['release_game', 'changes', onLiveVersion],
   ['restore_game_version', 'changes', onLiveVersion],
-  ['delete_game_version', 'changes', onLiveVersion],
-  ['delete_game', 'changes', tool({ confirmSlug: 'wrong' })],
+  ['delete_game_version', 'manages', onLiveVersion],
+  ['delete_game', 'manages', tool({ confirmSlug: 'wrong' })],
   ['playtest_game', 'changes', tool()],
   ['run_game_rules', 'changes', tool({ bot: '() => null' })],
   ['create_upload', 'changes', tool()],
   ['set_game_image', 'changes', tool({ imageBase64: 'AAAA', mimeType: 'image/png' })],
   ['set_game_leaderboards', 'changes', tool({ boards: [board('best')] })],
   ['remove_leaderboard_entry', 'changes', tool({ boardId: 'best', playerId: 'nobody' })],
-  ['set_game_skus', 'changes', tool(({ state }) => ({ skus: state === 'paid' ? [PASS] : [] }))],
-  ['set_game_monetization', 'changes', tool({ donations: false })],
-  ['set_game_access', 'changes', tool(modeOf)],
-  ['add_game_member', 'changes', tool({ username: 'member' })],
-  ['remove_game_member', 'changes', tool({ username: 'stranger' })],
+  ['set_game_skus', 'manages', tool(({ state }) => ({ skus: state === 'paid' ? [PASS] : [] }))],
+  ['set_game_monetization', 'manages', tool({ donations: false })],
+  ['set_game_access', 'manages', tool(modeOf)],
+  ['set_game_sharing', 'manages', tool(sharingOf)],
+  ['set_game_editor', 'manages', tool({ username: 'stranger' })],
+  ['set_game_editor', 'owns', tool({ username: 'boss', editor: false })],
+  ['remix_game', 'remixes', tool({ title: 'A remix' })],
+  ['add_game_member', 'manages', tool({ username: 'member' })],
+  ['remove_game_member', 'manages', tool({ username: 'stranger' })],
   [
     'update_game_report',
     'changes',

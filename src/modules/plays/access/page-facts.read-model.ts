@@ -4,10 +4,13 @@ import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
 import { NOTES_SHOWN } from '../../versions/release.entity.js';
 import { Version } from '../../versions/version.entity.js';
+import { creditsSql } from './credits.read-model.js';
+import type { ShownCredit } from './credits.read-model.js';
 
 /** What a play page shows around its Game. */
 export interface Surroundings {
   image: { id: string; source: 'upload' | 'snapshot' | 'playtest' } | null;
+  credits: ShownCredit[];
   takesTips: boolean;
   hasBoards: boolean;
   /** Whether the player has reported anything about this Game. */
@@ -42,6 +45,7 @@ const RELEASE_NOTES_SQL = `
 const factsSql = (versionColumns: string) => `
   SELECT position::int, ${versionColumns}, json_build_object(
     'image', (SELECT json_build_object('id', id, 'source', source) FROM current_images WHERE game_id = asked.game_id),
+    'credits', ${creditsSql('asked.game_id')},
     'takesTips', $3 AND EXISTS (SELECT FROM monetizations WHERE game_id = asked.game_id AND donations)
       AND EXISTS (SELECT FROM payout_accounts WHERE state = 'active'
         AND account_id = (SELECT owner_id FROM games WHERE id = asked.game_id)),

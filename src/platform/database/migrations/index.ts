@@ -34,6 +34,7 @@ import { PublicNotes1798600003000 } from './1798600003000-public-notes.js';
 import { Matches1798600004000 } from './1798600004000-matches.js';
 import { ForgivingSearch1798600005000 } from './1798600005000-forgiving-search.js';
 import { Sharing1798700000000 } from './1798700000000-sharing.js';
+import { EditorsAndRemixes1798700000500 } from './1798700000500-editors-and-remixes.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -73,4 +74,5 @@ export const MIGRATIONS = [
   Matches1798600004000,
   ForgivingSearch1798600005000,
   Sharing1798700000000,
+  EditorsAndRemixes1798700000500,
 ];
