@@ -252,7 +252,9 @@ async function callTool({ token }, { product }, name, args) {
   const { body } = await product.rpc(token, toolCall(name, args));
   const result = body.result?.structuredContent ?? body.error.data;
   if (result.code === 'internal') throw new Error(result.message);
-  const isRefused = ['unauthorized', 'permission_denied', 'not_found'].includes(result.code);
+  const isRefused = ['unauthorized', 'forbidden', 'permission_denied', 'not_found'].includes(
+    result.code,
+  );
   return isRefused || result.message?.includes(SUSPENDED) ? null : result;
 }
 
