@@ -29,6 +29,7 @@ import { GameDayChange } from './src/modules/plays/activity/game-day-change.enti
 import { GameDay } from './src/modules/plays/activity/game-day.entity.js';
 import { GamePlayer } from './src/modules/plays/activity/game-player.entity.js';
 import { GameVisitor } from './src/modules/plays/activity/game-visitor.entity.js';
+import { LastPlay } from './src/modules/plays/activity/last-play.entity.js';
 import { Like } from './src/modules/plays/activity/like.entity.js';
 import { PlayRecord } from './src/modules/plays/activity/play-record.entity.js';
 import { CoverAttempt } from './src/modules/playtest/cover-attempt.entity.js';
@@ -94,6 +95,7 @@ export function createDataSource(url: string | undefined, pool: PoolConfig = {})
       InsightDay,
       Issue,
       KeptSave,
+      LastPlay,
       Leaderboard,
       Match,
       MatchAction,

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ImagesWorkerModule } from '../modules/images/worker/images-worker.module.js';
-import { CoversWorkerModule } from '../modules/playtest/worker/covers-worker.module.js';
+import { AutomaticRunsModule } from '../modules/playtest/worker/automatic-runs.module.js';
 import { PlaytestWorkerModule } from '../modules/playtest/worker/playtest-worker.module.js';
 import { StoreWorkerModule } from '../modules/store/store-worker.module.js';
 import { CompressionWorkerModule } from '../platform/blobs/blobs.module.js';
@@ -18,7 +18,7 @@ export class PlaytestsOnlyModule {}
     FeaturesModule,
     ScheduledJobsModule,
     CompressionWorkerModule,
-    CoversWorkerModule,
+    AutomaticRunsModule,
     ImagesWorkerModule,
     StoreWorkerModule,
     PlaytestsOnlyModule,

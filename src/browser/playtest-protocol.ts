@@ -133,6 +133,13 @@ export interface Area {
   height: number;
 }
 
+/** Something that reaches past one side of the viewport. */
+export interface Cut {
+  what: string;
+  side: string;
+  pixels: number;
+}
+
 export interface Layout {
   /** Where the largest canvas is. */
   canvas: Area | null;
@@ -147,6 +154,8 @@ export interface Probe {
   /** Waits for the browser's own frames, with which it delivers touches and mouse moves. */
   flushInput(): Promise<void>;
   layout(): Layout;
+  /** What is partly in view and partly cut off, and a page that scrolls sideways. */
+  cuts(): Cut[];
   /** The middle of the element with this text. It throws if a player could not tap there. */
   find(text: string): Pick<Area, 'x' | 'y'>;
   operand<Value>(label: string, value: Value): Value;

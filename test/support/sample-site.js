@@ -81,6 +81,13 @@ export async function fillSite(product, stripe, mailbox) {
     viewport: { width: 1, height: 1 },
     errors: [],
   });
+  const [{ reportId }] = (await call('get_game_reports')).reports;
+  await maker.call('update_game_report', { reportId, status: 'acknowledged' });
+  // A real phone check takes a browser.
+  await product.sql(
+    'UPDATE games SET phone_checked_version_id = $2, phone_problem = $3 WHERE id = $1',
+    [gameId, versionId, AWKWARD],
+  );
   const guest = await openPlay(createVisitor(url), playUrl);
   await guest.call('start', { guestId: randomUUID(), device: 'phone' });
   const observed = { sequence: 1, hadInput: true, errors: [], steps: [['Zoë 😀', 2]] };

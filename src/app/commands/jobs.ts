@@ -2,7 +2,7 @@ import { Queue } from 'bullmq';
 import type { Job } from 'bullmq';
 import { IMAGES_QUEUE } from '../../modules/images/image-queue.service.js';
 import { PLAYTESTS_QUEUE } from '../../modules/playtest/playtest-queue.service.js';
-import { COVERS_QUEUE } from '../../modules/playtest/worker/covers.service.js';
+import { AUTOMATIC_RUNS_QUEUE } from '../../modules/playtest/worker/automatic-runs.queue.js';
 import { COMPRESSION_QUEUE } from '../../platform/blobs/compression-queue.js';
 import { assertDirectConnection } from '../../platform/database/assert-direct-connection.js';
 import { assertSchemaIsCurrent } from '../../platform/database/schema.js';
@@ -51,7 +51,7 @@ function withFailedJobs(command: (jobs: Job[]) => Promise<void> | void): Promise
       SCHEDULED_JOBS_QUEUE,
       IMAGES_QUEUE,
       PLAYTESTS_QUEUE,
-      COVERS_QUEUE,
+      AUTOMATIC_RUNS_QUEUE,
       COMPRESSION_QUEUE,
     ].map((name) => new Queue(name, { connection }));
     try {

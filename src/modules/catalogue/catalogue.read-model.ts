@@ -6,13 +6,23 @@ import { GAMES_SEEN_BY_MEMBERS, LISTED_GAMES } from '../policy/rules.read-model.
 
 export type CardRow = Pick<Game, 'id' | 'slug' | 'title' | 'genreTags' | 'coverImageUrl'> & {
   ownerName: string;
+  isCutOffOnPhones: boolean;
 };
 
 export type Sort = keyof typeof SORTS;
 
-/** Each sort order has a matching index. */
+export interface Order {
+  sort: Sort;
+  /** Puts the Games that do not fit a phone after the others. */
+  isForPhone?: boolean;
+}
+
+/** Each sort order has a matching index, and another for phones. */
 const SORTS = { popular: 'popularity DESC, published_at DESC, id', new: 'published_at DESC, id' };
-const CARD = `id, slug, title, genre_tags AS "genreTags", cover_image_url AS "coverImageUrl", owner_name AS "ownerName"`;
+export const orderSql = ({ sort, isForPhone }: Order) =>
+  (isForPhone ? 'phone_problem IS NOT NULL, ' : '') + SORTS[sort];
+export const CARD = `id, slug, title, genre_tags AS "genreTags", cover_image_url AS "coverImageUrl", owner_name AS "ownerName",
+  phone_problem IS NOT NULL AS "isCutOffOnPhones"`;
 /** Bounds on the work of one search. */
 const MAX_CREATORS = 20;
 const MAX_SCORED = 1000;
@@ -49,7 +59,7 @@ export class CatalogueReadModel {
 
   /** `words` is a `tsquery`. */
   cards(
-    sort: Sort,
+    order: Order,
     words: string | null,
     ownerId: string | undefined,
     limit: number,
@@ -57,20 +67,20 @@ export class CatalogueReadModel {
     return this.database.query(
       `SELECT ${CARD} FROM ${LISTED}
        WHERE ($1::tsquery IS NULL OR search_words @@ $1) AND ($2::uuid IS NULL OR owner_id = $2)
-       ORDER BY ${SORTS[sort]} LIMIT $3`,
+       ORDER BY ${orderSql(order)} LIMIT $3`,
       [words, ownerId, limit],
     );
   }
 
   /** Those of Creators whose names have every typed word. */
-  cardsOfNamed(sort: Sort, typed: string, words: string, limit: number): Promise<CardRow[]> {
+  cardsOfNamed(order: Order, typed: string, words: string, limit: number): Promise<CardRow[]> {
     return this.database.query(
       `WITH named AS MATERIALIZED (
          SELECT id FROM accounts WHERE name_words(display_name, username) @> name_words($1, '')
        ), own AS MATERIALIZED (
          SELECT listed.* FROM (SELECT id FROM named LIMIT ${MAX_CREATORS}) AS creator,
            LATERAL (SELECT * FROM ${LISTED} WHERE owner_id = creator.id OFFSET 0) AS listed)
-       SELECT ${CARD} FROM own WHERE search_words @@ $2 ORDER BY ${SORTS[sort]} LIMIT $3`,
+       SELECT ${CARD} FROM own WHERE search_words @@ $2 ORDER BY ${orderSql(order)} LIMIT $3`,
       [typed, words, limit],
     );
   }
@@ -87,7 +97,7 @@ export class CatalogueReadModel {
   }
 
   /** A word scores 1, and 1 more in the title. The Creator's name scores 1. */
-  bestCards(sort: Sort, wish: LooseWish, limit: number): Promise<CardRow[]> {
+  bestCards(order: Order, wish: LooseWish, limit: number): Promise<CardRow[]> {
     const { inTitle, anywhere, typed, genre } = wish;
     const candidates = (terms: string[]) =>
       [`(${terms.join(' | ')})`, ...(genre ? [genre] : [])].join(' & ');
@@ -97,7 +107,7 @@ export class CatalogueReadModel {
        SELECT ${CARD} FROM ${LISTED}
        WHERE id = ANY(ARRAY((SELECT id FROM titled LIMIT ${MAX_SCORED}) UNION (SELECT id FROM others LIMIT ${MAX_SCORED})))
        ORDER BY (SELECT count(*) FROM unnest($3::tsquery[]) AS term WHERE search_words @@ term)
-         + (name_words(owner_name, '') && name_words($4, ''))::int DESC, ${SORTS[sort]}
+         + (name_words(owner_name, '') && name_words($4, ''))::int DESC, ${orderSql(order)}
        LIMIT $5`,
       [candidates(inTitle), candidates(anywhere), [...inTitle, ...anywhere], typed, limit],
     );

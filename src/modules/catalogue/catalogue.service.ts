@@ -2,28 +2,28 @@ import { Injectable } from '@nestjs/common';
 import { readPage } from '../../platform/paging.js';
 import type { Page, Slice } from '../../platform/paging.js';
 import { ScheduledJob } from '../../platform/queue/scheduled-job.decorator.js';
-import type { Game } from '../games/game.entity.js';
+
 import { GamesService } from '../games/games.service.js';
 import { fold, genreQuery } from '../games/search-words.js';
 import { ImagesService } from '../images/images.service.js';
 import { PlayStatsService } from '../plays/activity/play-stats.service.js';
 import { CatalogueReadModel, LIST_START } from './catalogue.read-model.js';
-import type { CardRow, ListPosition, Sort } from './catalogue.read-model.js';
+import type { CardRow, ListPosition, Order } from './catalogue.read-model.js';
 import { SearchService } from './search.service.js';
 
-export interface Card extends Pick<Game, 'id' | 'slug' | 'title' | 'genreTags'> {
-  ownerName: string;
+export interface Card extends CardRow {
   coverUrl: string | null;
+  /** The player's last play was of another version. */
+  hasNewRelease?: boolean;
 }
 
-export interface Selection {
-  sort: Sort;
+export interface Selection extends Order {
   search?: string;
   genre?: string;
   ownerId?: string;
 }
 
-const CARDS_PER_PAGE = 24;
+export const CARDS_PER_PAGE = 24;
 const GAMES_SAMPLED_FOR_GENRES = 300;
 
 /** The listings of Games: home, search, profiles, the sitemap and "Shared with me". */
@@ -86,12 +86,12 @@ export class CatalogueService {
   }
 
   private async rows(
-    { sort, search, genre, ownerId }: Selection,
+    { search, genre, ownerId, ...order }: Selection,
     { skip, take }: Slice,
   ): Promise<CardRow[]> {
     const rows = await (search
-      ? this.search.find({ typed: search, sort, genre }, skip + take)
-      : this.readModel.cards(sort, genre ? genreQuery(genre) : null, ownerId, skip + take));
+      ? this.search.find({ typed: search, order, genre }, skip + take)
+      : this.readModel.cards(order, genre ? genreQuery(genre) : null, ownerId, skip + take));
     return rows.slice(skip);
   }
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { genreQuery } from '../games/search-words.js';
 import { CatalogueReadModel } from './catalogue.read-model.js';
-import type { CardRow, Sort } from './catalogue.read-model.js';
+import type { CardRow, Order } from './catalogue.read-model.js';
 import { isOneTypoApart, nearKeys, tellingWords, termsOf, typedWords } from './search-terms.js';
 
 /** Each of these words costs a lookup of its own. */
@@ -10,7 +10,7 @@ const MAX_CORRECTIONS = 3;
 
 export interface Search {
   typed: string;
-  sort: Sort;
+  order: Order;
   genre?: string;
 }
 
@@ -24,7 +24,7 @@ export class SearchService {
   constructor(private readonly readModel: CatalogueReadModel) {}
 
   async find(search: Search, limit: number): Promise<CardRow[]> {
-    const { typed, sort, genre } = search;
+    const { typed, order, genre } = search;
     const words = typedWords(typed);
     if (words.length === 0) return [];
     const within = (...terms: string[]) =>
@@ -36,11 +36,11 @@ export class SearchService {
 
     const rows: CardRow[] = [];
     const tiers = [
-      (wanted: number) => this.readModel.cards(sort, within(inTitle), undefined, wanted),
+      (wanted: number) => this.readModel.cards(order, within(inTitle), undefined, wanted),
       (wanted: number) =>
-        this.readModel.cards(sort, within(anywhere, `!(${inTitle})`), undefined, wanted),
+        this.readModel.cards(order, within(anywhere, `!(${inTitle})`), undefined, wanted),
       (wanted: number) =>
-        this.readModel.cardsOfNamed(sort, typed, within(`!(${anywhere})`), wanted),
+        this.readModel.cardsOfNamed(order, typed, within(`!(${anywhere})`), wanted),
     ];
     for (const tier of tiers)
       if (rows.length < limit) rows.push(...(await tier(limit - rows.length)));
@@ -49,7 +49,7 @@ export class SearchService {
       : this.findLoosely(search, tellingWords(words).slice(0, MAX_LOOSE_WORDS), limit);
   }
 
-  private async findLoosely({ typed, sort, genre }: Search, words: string[], limit: number) {
+  private async findLoosely({ typed, order, genre }: Search, words: string[], limit: number) {
     if (words.length === 0) return [];
     const corrections = new Map<string, string[]>();
     for (const word of words) {
@@ -65,6 +65,6 @@ export class SearchService {
       termsOf(words, 'anywhere', corrections),
     ];
     const wish = { inTitle, anywhere, typed, genre: genre ? genreQuery(genre) : null };
-    return this.readModel.bestCards(sort, wish, limit);
+    return this.readModel.bestCards(order, wish, limit);
   }
 }

@@ -29,6 +29,8 @@ const UNMANAGED = { synchronize: false } as const;
 @LockOrder(2)
 @Index('games_new_idx', UNMANAGED)
 @Index('games_popular_idx', UNMANAGED)
+@Index('games_phone_new_idx', UNMANAGED)
+@Index('games_phone_popular_idx', UNMANAGED)
 @Index('games_search_idx', UNMANAGED)
 @Index('games_played_idx', UNMANAGED)
 @Check('games_players_check', 'min_players <= max_players')
@@ -102,4 +104,12 @@ export class Game implements GameMetadata {
   /** The number of players in the last seven days. A scheduled job updates it. */
   @Column('integer', { default: 0, select: false })
   popularity?: number;
+
+  /** The live version, once its phone check has run. */
+  @Column('uuid', { nullable: true, select: false })
+  phoneCheckedVersionId?: string | null;
+
+  /** Why that version does not fit a phone. It is kept here so that listings can sort by an index. */
+  @Column('text', { nullable: true })
+  phoneProblem?: string | null;
 }

@@ -22,6 +22,7 @@ export type GameChanges = Partial<
   GameMetadata & Pick<Game, 'slug' | 'status' | 'accessMode' | 'allowsEmbeds' | 'allowsRemixes'>
 >;
 
+const UNCHECKED_ON_PHONES = { phoneCheckedVersionId: null, phoneProblem: null };
 const NOT_DELETED = { ownerId: Not(IsNull()) };
 
 @Injectable()
@@ -75,6 +76,7 @@ export class GamesService {
       await this.games.update(game.id, {
         ...changes,
         ...stamps,
+        ...(merged.orientation !== game.orientation && UNCHECKED_ON_PHONES),
         searchWords: searchWordsOf(merged),
       });
     } catch (error) {
@@ -92,6 +94,16 @@ export class GamesService {
   async removeCoverUrl({ id }: Game): Promise<void> {
     assertLocked(Game, id);
     await this.games.update(id, { coverImageUrl: null });
+  }
+
+  async setPhoneCheck(gameId: string, versionId: string, problem: string | null): Promise<void> {
+    assertLocked(Game, gameId);
+    await this.games.update(gameId, { phoneCheckedVersionId: versionId, phoneProblem: problem });
+  }
+
+  async forgetPhoneCheck(gameId: string): Promise<void> {
+    assertLocked(Game, gameId);
+    await this.games.update(gameId, UNCHECKED_ON_PHONES);
   }
 
   async transfer(ownerId: string, newOwnerId: string): Promise<void> {

@@ -22,6 +22,7 @@ export interface GameFacts
     Pick<Game, 'id' | 'ownerId' | 'createdWith' | 'slug' | 'status' | 'accessMode'> {
   currentVersionId: string;
   sdkVersion: number;
+  phoneProblem: string | null;
   versionCount: number;
   memberCount: number;
   sharing: Record<'embed' | 'remix', boolean>;
@@ -39,7 +40,7 @@ const FACTS = prepared(`
   SELECT g.id, owner_id AS "ownerId", created_with AS "createdWith",
     slug, title, description, genre_tags AS "genreTags", status,
     cover_image_url AS "coverImageUrl", orientation, min_players AS "minPlayers",
-    max_players AS "maxPlayers", access_mode AS "accessMode",
+    max_players AS "maxPlayers", access_mode AS "accessMode", phone_problem AS "phoneProblem",
     live.id AS "currentVersionId", live.sdk_version AS "sdkVersion",
     (SELECT count(*)::int FROM versions WHERE game_id = g.id AND state <> 'staged' AND live_order IS NOT NULL)
       AS "versionCount",

@@ -20,6 +20,7 @@ export const gameOverview = linksOutput.extend({
   minPlayers: z.number(),
   maxPlayers: z.number(),
   sdkVersion: z.number(),
+  phoneProblem: z.string().optional().describe('Why it ranks lower on phones.'),
   leaderboards: z.array(boardDefinition),
   skus: z.array(skuDefinition),
   monetization: z.object({

@@ -13,6 +13,7 @@ import { PlayerIdsService } from './access/player-ids.service.js';
 import { ActivityController } from './activity/activity.controller.js';
 import { HeartbeatsController } from './activity/heartbeats.controller.js';
 import { HeartbeatsService } from './activity/heartbeats.service.js';
+import { LastPlaysService } from './activity/last-plays.service.js';
 import { LikesService } from './activity/likes.service.js';
 import { PlayLogService } from './activity/play-log.service.js';
 import { PlayStatsService } from './activity/play-stats.service.js';
@@ -25,6 +26,7 @@ const SHARED = [
   FileUrlsService,
   FrameUrlsService,
   GameLinksService,
+  LastPlaysService,
   PlayerIdsService,
   PlayStatsService,
   PlayTicketsService,

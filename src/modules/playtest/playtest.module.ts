@@ -13,7 +13,7 @@ import { SetupsService } from './setups.service.js';
 
 export const playtestsQueue = BullModule.registerQueue({ name: PLAYTESTS_QUEUE });
 
-/** Running a Game in a worker's browser, and automatic covers. */
+/** Running a Game in a worker's browser, automatic covers and phone checks. */
 @Module({
   imports: [
     playtestsQueue,

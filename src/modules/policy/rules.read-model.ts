@@ -22,6 +22,13 @@ export const GAMES_SEEN_BY_MEMBERS = gamesWhere(`g.status IN ('published', 'unli
 /** The action `read`, for an account that edits each of the Games or is invited to. */
 export const GAMES_READ_BY_EDITORS = gamesWhere('true');
 
+/** The action `see`, without drafts and suspended Games. `account` is SQL for an account's id, or null for a guest. */
+export const openGamesSeenBy = (account: string) =>
+  gamesWhere(`g.status IN ('published', 'unlisted') AND (g.access_mode = 'everyone' OR g.owner_id = ${account}
+    OR EXISTS (SELECT FROM members WHERE game_id = g.id AND account_id = ${account})
+    OR EXISTS (SELECT FROM editors WHERE game_id = g.id AND account_id = ${account} AND expires_at IS NULL)
+    OR EXISTS (SELECT FROM accounts WHERE id = ${account} AND is_admin))`);
+
 /** The action `read`, as a filter for `GamesService.list`. */
 export function readableBy(actor: AccountActor): FindOptionsWhere<Game>[] {
   const owned = { ownerId: actor.accountId };

@@ -21,6 +21,7 @@ export interface TechnicalDetails extends Pick<NewReport, 'viewport' | 'errors'>
 
 @Entity('reports')
 @Index(['gameId', 'createdAt'])
+@Index('reports_answered_idx', ['reporterId'], { where: 'has_new_answer' })
 export class Report {
   @PrimaryColumn('uuid')
   id!: string;
@@ -56,6 +57,10 @@ export class Report {
 
   @Column('text', { nullable: true })
   creatorNote!: string | null;
+
+  /** The status or the note has changed since the reporter last saw the report among their own. */
+  @Column('boolean', { default: false })
+  hasNewAnswer!: boolean;
 
   @Column('timestamptz')
   createdAt!: Date;

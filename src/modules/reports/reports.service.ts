@@ -74,6 +74,7 @@ export class ReportsService {
       technicalDetails: technicalDetails(report, userAgent, play),
       status: 'open',
       creatorNote: null,
+      hasNewAnswer: false,
       createdAt: this.clock.now(),
     });
   }
@@ -94,8 +95,22 @@ export class ReportsService {
     }));
   }
 
+  /** Those with a new answer come first. */
   allFiledBy(reporterId: string, slice: Slice): Promise<Report[]> {
-    return this.reports.find({ where: { reporterId }, order: { createdAt: 'DESC' }, ...slice });
+    const order = { hasNewAnswer: 'DESC', createdAt: 'DESC' } as const;
+    return this.reports.find({ where: { reporterId }, order, ...slice });
+  }
+
+  hasNewAnswers(reporterId: string): Promise<boolean> {
+    return this.reports.existsBy({ reporterId, hasNewAnswer: true });
+  }
+
+  /** An answer that has changed since these were read stays new. */
+  async markSeen(shown: Report[]): Promise<void> {
+    for (const { id, status, creatorNote, hasNewAnswer } of shown) {
+      const unchanged = { id, status, creatorNote: creatorNote ?? IsNull() };
+      if (hasNewAnswer) await this.reports.update(unchanged, { hasNewAnswer: false });
+    }
   }
 
   /** Newest first, with nothing that tells who reported. */
@@ -152,7 +167,10 @@ export class ReportsService {
     }
     await this.policy.authorize(actor, 'edit', { gameId: report.gameId });
     const changes = { status, ...(note !== undefined && { creatorNote: note.trim() || null }) };
-    await this.reports.update(reportId, changes);
+    const isNews =
+      status !== report.status ||
+      (!!changes.creatorNote && changes.creatorNote !== report.creatorNote);
+    await this.reports.update(reportId, { ...changes, ...(isNews && { hasNewAnswer: true }) });
     return { reportId, gameId: report.gameId, creatorNote: report.creatorNote, ...changes };
   }
 

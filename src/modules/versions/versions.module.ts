@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { GamesModule } from '../games/games.module.js';
 import { PolicyModule } from '../policy/policy.module.js';
 import { FilesService } from './files/files.service.js';
 import { ServedFiles } from './files/served-files.js';
@@ -13,7 +14,7 @@ import { VersionsTools } from './versions.tools.js';
 
 /** Live, staged and archived versions, their files, and the release log. */
 @Module({
-  imports: [PolicyModule],
+  imports: [GamesModule, PolicyModule],
   providers: [
     OpenMatchesReadModel,
     FilesService,

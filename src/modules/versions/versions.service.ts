@@ -12,6 +12,7 @@ import { totalSize } from '../game-sdk/files/game-build.js';
 import type { FileEntry } from '../game-sdk/files/game-build.js';
 import { SDK_VERSION } from '../game-sdk/sdk-members.js';
 import { Game } from '../games/game.entity.js';
+import { GamesService } from '../games/games.service.js';
 import { FilesService } from './files/files.service.js';
 import { ReleaseLogService } from './release-log.service.js';
 import type { ReleaseCause } from './release-log.service.js';
@@ -36,6 +37,7 @@ export class VersionsService {
     private readonly events: EventBus,
     private readonly log: ReleaseLogService,
     private readonly files: FilesService,
+    private readonly games: GamesService,
   ) {}
 
   /** Archives the live version that it replaces. */
@@ -142,6 +144,7 @@ export class VersionsService {
     assertLocked(Game, gameId);
     const previous = await this.versions.findOneBy({ gameId, state: 'live' });
     if (previous) await this.archive(gameId, 'live');
+    if (previous) await this.games.forgetPhoneCheck(gameId);
     const versionId = await put();
     await this.log.record({ gameId, versionId, previousVersionId: previous?.id ?? null }, cause);
     await this.events.emit(VersionReleased, { gameId });

@@ -66,6 +66,12 @@ export class GameOverviewController {
             <a href={`${view.path}/settings`}>Publish it under Settings</a>.
           </p>
         )}
+        {game.phoneProblem && (
+          <p class="notice">
+            <strong>This Game does not fit a phone.</strong> Players on phones are told so, and it
+            comes later in their listings. {game.phoneProblem}
+          </p>
+        )}
         <div class="tiles">
           {Object.entries(figures).map(([label, value]) => (
             <div class="card">

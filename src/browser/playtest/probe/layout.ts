@@ -1,10 +1,11 @@
-import type { Layout } from '../../playtest-protocol.js';
+import type { Cut, Layout } from '../../playtest-protocol.js';
 import { Text } from '../natives.js';
 import type { Element } from '../natives.js';
 import { describeElement } from '../plain-value.js';
 import { CONTROLS, shownElements } from './elements.js';
 
 const MAX_NAMED = 5;
+const MAX_CUTS = 20;
 const TOLERANCE_PX = 4;
 /** A canvas as large as the window is often pushed out by the page's margin. */
 const CANVAS_TOLERANCE_PX = 24;
@@ -44,13 +45,13 @@ function surroundingsOf(element: Element) {
   return found;
 }
 
-function pageScrolls(): boolean {
+function pageScrolls(overflow: 'overflowX' | 'overflowY'): boolean {
   return ![document.documentElement, document.body].some((root) =>
-    /hidden|clip/.test(window.getComputedStyle(root).overflowY),
+    /hidden|clip/.test(window.getComputedStyle(root)[overflow]),
   );
 }
 
-function cutOf(element: Element): string | undefined {
+function cutOf(element: Element): Cut | undefined {
   const box = boxOf(element);
   if (!box?.width || !box.height) return undefined;
   const isCanvas = element.localName === 'canvas';
@@ -72,13 +73,30 @@ function cutOf(element: Element): string | undefined {
     isMoved &&
     (Math.max(over.left, over.right) >= box.width || Math.max(over.top, over.bottom) >= box.height);
   if (isInPane || isParked) return undefined;
-  const canScroll = !isFixed && !isCanvas && pageScrolls();
+  const canScroll = !isFixed && !isCanvas && pageScrolls('overflowY');
   const isScrolledTo = (side: string, pixels: number) =>
     canScroll && (side === 'bottom' || (side === 'top' && pixels <= window.scrollY));
   const [side, pixels] = sides.find((cut) => !isScrolledTo(...cut)) ?? [];
-  return pixels
-    ? `${describeElement(element)} by ${Math.round(pixels)} px at the ${side}`
+  return side && pixels
+    ? { what: describeElement(element), side, pixels: Math.round(pixels) }
     : undefined;
+}
+
+/** What is wholly outside the viewport may be waiting there for its turn. */
+function isPartlyInView(element: Element): boolean {
+  const { left = 0, top = 0, right = 0, bottom = 0 } = boxOf(element) ?? {};
+  return right > 0 && bottom > 0 && left < window.innerWidth && top < window.innerHeight;
+}
+
+/** The largest come first. */
+export function visibleCuts(): Cut[] {
+  const cuts = shownElements()
+    .filter(isPartlyInView)
+    .flatMap((element) => cutOf(element) ?? []);
+  const pixels = (document.scrollingElement?.scrollWidth ?? 0) - window.innerWidth;
+  if (pixels > 0 && pageScrolls('overflowX'))
+    cuts.push({ what: 'the page', side: 'right', pixels });
+  return cuts.sort((a, b) => b.pixels - a.pixels).slice(0, MAX_CUTS);
 }
 
 export function measureLayout(): Layout {
@@ -91,6 +109,7 @@ export function measureLayout(): Layout {
       : null,
     cutOff: shownElements()
       .flatMap((element) => cutOf(element) ?? [])
-      .slice(0, MAX_NAMED),
+      .slice(0, MAX_NAMED)
+      .map(({ what, pixels, side }) => `${what} by ${pixels} px at the ${side}`),
   };
 }

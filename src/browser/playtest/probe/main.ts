@@ -7,7 +7,7 @@ import { setDate } from './date.js';
 import { FastClock } from './fast-clock.js';
 import { findByText } from './find-by-text.js';
 import { JobRunner } from './job-runner.js';
-import { measureLayout } from './layout.js';
+import { measureLayout, visibleCuts } from './layout.js';
 import { PageSync } from './page-sync.js';
 import { seedRandom } from './random.js';
 import { RealClock } from './real-clock.js';
@@ -39,6 +39,7 @@ function start({ isFast, date, seed }: Conditions, report: (message: ProbeMessag
       await realFrame();
     },
     layout: measureLayout,
+    cuts: visibleCuts,
     find: findByText,
   };
   Object.defineProperty(window, '__playtest', { value: probe });

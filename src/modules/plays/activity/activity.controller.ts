@@ -7,6 +7,7 @@ import { FrameUrlsService } from '../access/frame-urls.service.js';
 import type { Play } from '../access/play.js';
 import { CurrentPlay, PlayerApi } from '../player-api.js';
 import { PlayerLimit } from '../player-limits.js';
+import { LastPlaysService } from './last-plays.service.js';
 import { LikesService } from './likes.service.js';
 import { DEVICES } from './observed-play.js';
 import { PlayLogService } from './play-log.service.js';
@@ -38,6 +39,7 @@ const StartLimit = PlayerLimit(
 export class ActivityController {
   constructor(
     private readonly log: PlayLogService,
+    private readonly lastPlays: LastPlaysService,
     private readonly likes: LikesService,
     private readonly versions: VersionsService,
     private readonly frameUrls: FrameUrlsService,
@@ -60,6 +62,7 @@ export class ActivityController {
   async version(@CurrentPlay() play: Play): Promise<ResponseOf<'version'>> {
     if (play.preview) return { versionId: play.versionId };
     const versionId = play.isPinned ? play.versionId : (await this.versions.live(play.game.id)).id;
+    if (versionId !== play.versionId) await this.lastPlays.noteVersion(play, versionId);
     return { versionId, passQuery: this.frameUrls.passQuery({ ...play, versionId }) || undefined };
   }
 

@@ -33,6 +33,9 @@ const START = prepared(`
     INSERT INTO game_visitors AS v (game_id, visitor_key, last_day) SELECT $2, $8, $6 FROM play
     ON CONFLICT (game_id, visitor_key) DO UPDATE SET previous_day = v.last_day, last_day = $6 WHERE v.last_day < $6
     RETURNING previous_day
+  ), latest AS (
+    INSERT INTO last_plays (game_id, account_id, version_id, played_at) SELECT $2, $4, $3, $5 FROM play WHERE NOT by_guest
+    ON CONFLICT (game_id, account_id) DO UPDATE SET version_id = $3, played_at = $5
   ), today AS (
     INSERT INTO game_days (game_id, day, plays, guest_plays, seconds, new_accounts, last_seen, last_seen_returning)
     SELECT $2, $6, 0, 0, 0, 0, 0, 0 FROM play WHERE NOT EXISTS (SELECT FROM game_days WHERE game_id = $2 AND day = $6)
@@ -81,9 +84,12 @@ export class PlayLogService {
     try {
       return (await retryDeadlock(() => this.database.query<Likes>(START, parameters)))[0] as Likes;
     } catch (error) {
-      if (violates(error, 'plays_game_id_fkey') || violates(error, 'game_players_game_id_fkey'))
-        throw PolicyErrors.noSuchGame();
-      throw violates(error, 'game_players_account_id_fkey') ? PlayErrors.playEnded() : error;
+      const lacks = (column: string) =>
+        ['plays', 'game_players', 'last_plays'].some((table) =>
+          violates(error, `${table}_${column}_fkey`),
+        );
+      if (lacks('game_id')) throw PolicyErrors.noSuchGame();
+      throw lacks('account_id') ? PlayErrors.playEnded() : error;
     }
   }
 }
