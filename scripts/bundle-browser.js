@@ -42,6 +42,7 @@ await Promise.all([
     entryPoints: { 'indexed-db': 'src/browser/runtime/indexed-db/stand-in.ts' },
     inject: [...script.inject, 'src/browser/runtime/indexed-db/stand-in-tasks.ts'],
   }),
+  build({ ...script, entryPoints: { home: 'src/browser/home/main.ts' } }),
   build({ ...script, entryPoints: { outbox: 'src/browser/outbox/main.ts' }, format: 'esm' }),
   build({ ...script, entryPoints: { playtest: 'src/browser/playtest/main.ts' }, format: 'esm' }),
   build({ ...script, entryPoints: { 'playtest-probe': 'src/browser/playtest/probe/main.ts' } }),

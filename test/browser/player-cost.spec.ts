@@ -39,6 +39,6 @@ test('a whole page view takes at most 8 statements, with no help from an earlier
 
   // Each process reads a version's bytes once.
   await view(earlier, 10);
-  expect(await view(guest, 10)).toHaveLength(5);
+  expect(await view(guest, 10)).toHaveLength(6);
   expect((await view(signedIn, 11)).slice(8)).toEqual([]);
 });

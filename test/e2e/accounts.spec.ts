@@ -17,7 +17,7 @@ describe('with sign-up open', () => {
       username: 'Robin',
       password: 'pässword one',
     });
-    expect(location).toBe('/app');
+    expect(location).toBe('/');
     expect(headers.get('set-cookie')).toMatch(/HttpOnly; SameSite=Lax/);
     expect((await visitor.get('/app/mcp')).text).toContain('Robin');
 
@@ -68,8 +68,8 @@ describe('with sign-up open', () => {
 
   test.each([
     ['/play/abc?version=staged', '/play/abc?version=staged'],
-    ['https://other.example/', '/app'],
-    ['//other.example', '/app'],
+    ['https://other.example/', '/'],
+    ['//other.example', '/'],
   ])('next=%s leads to %s', async (next, expected) => {
     const { username } = await product.createAccount();
     expect(

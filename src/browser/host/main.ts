@@ -1,3 +1,4 @@
+import { noteGuestPlay } from '../home/guest-plays.js';
 import type { PlayConfig } from '../play-config.js';
 import { ActivityTracker } from './activity-tracker.js';
 import { BoardsPanel } from './boards/boards-panel.js';
@@ -84,7 +85,12 @@ async function play(config: PlayConfig): Promise<void> {
     rooms.disconnect.bind(rooms),
   );
   const notice = new NewVersionNotice(config.versionId, () => game.loadLive());
+  const notePlayed = (versionId: string) => {
+    if (player.isGuest && !config.preview) noteGuestPlay(config.gameId, versionId);
+  };
+  notePlayed(config.versionId);
   game.onVersion = (versionId) => {
+    notePlayed(versionId);
     matches.versionId = versionId;
     notice.noteRunning(versionId);
   };

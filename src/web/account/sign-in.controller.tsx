@@ -5,7 +5,10 @@ import type { Account } from '../../modules/accounts/account.entity.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
 import { PasswordsService } from '../../modules/auth/passwords/passwords.service.js';
 import { SessionsService } from '../../modules/auth/sessions/sessions.service.js';
+import { GamesService } from '../../modules/games/games.service.js';
 import { HoldersService } from '../../modules/matches/holders.service.js';
+import { readableBy } from '../../modules/policy/rules.read-model.js';
+import { personOf } from '../../platform/actor.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
 import { Throttled } from '../../platform/rate-limits/throttled.js';
@@ -16,8 +19,6 @@ import { CredentialsPage } from './credentials.page.js';
 import { localPath } from './local-path.js';
 import { waitingFormIn } from '../forms/filled-form.js';
 import { RefusedForms } from '../forms/refused-forms.js';
-
-const HOME = '/app';
 
 /** Bounds the hashing of passwords. `PasswordsService` has the lower limits on guesses and new accounts. */
 const FormLimit = (subject: string) =>
@@ -34,15 +35,16 @@ export class SignInController {
     private readonly sessions: SessionsService,
     private readonly holders: HoldersService,
     private readonly forms: RefusedForms,
+    private readonly games: GamesService,
   ) {}
 
   @Get('login')
-  signInPage(
+  async signInPage(
     @CurrentAccount() account: Account | null,
     @Query() { next }: NextQuery,
     @Res() reply: FastifyReply,
-  ): void {
-    if (account) void reply.redirect(localPath(next) ?? HOME, 303);
+  ): Promise<void> {
+    if (account) void reply.redirect(localPath(next) ?? (await this.homeOf(account)), 303);
     else this.showForm(reply, '/login', next);
   }
 
@@ -103,11 +105,20 @@ export class SignInController {
     session: string,
   ): Promise<void> {
     await this.sessions.setCookie(reply, session);
-    await this.holders.ofVisitor(reply, (await this.sessions.accountWith(session))?.id);
+    const account = await this.sessions.accountWith(session);
+    await this.holders.ofVisitor(reply, account?.id);
     const waiting = waitingFormIn(reply.request);
     if (waiting && (await this.forms.resume(reply, waiting, this.sessions.cookieFor(session))))
       return;
-    void reply.redirect(localPath(next) ?? HOME, 303);
+    void reply.redirect(localPath(next) ?? (await this.homeOf(account)), 303);
+  }
+
+  /** My Games for a Creator, and the home page for a player. */
+  private async homeOf(account: Account | null): Promise<string> {
+    const games = account
+      ? await this.games.list(readableBy(personOf(account)), { skip: 0, take: 1 })
+      : [];
+    return games.length > 0 ? '/app' : '/';
   }
 
   private showForm(

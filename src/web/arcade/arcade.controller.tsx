@@ -4,13 +4,16 @@ import type { Account } from '../../modules/accounts/account.entity.js';
 import { AccountsService } from '../../modules/accounts/accounts.service.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
 import { CatalogueService } from '../../modules/catalogue/catalogue.service.js';
+import { SHELF_LENGTH, ShelvesService } from '../../modules/catalogue/shelves.service.js';
 import { ImagesService } from '../../modules/images/images.service.js';
 import { YourTurnService } from '../../modules/matches/your-turn.service.js';
+import { ReportsService } from '../../modules/reports/reports.service.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
 import { Throttled } from '../../platform/rate-limits/throttled.js';
 import { sendPage } from '../layout/send-page.js';
 import { PageErrors } from '../page.errors.js';
+import { isFromPhone } from '../parts/is-from-phone.js';
 import { PageQuery } from '../parts/page.query.js';
 import { BrowsePage } from './browse.page.js';
 import { BrowseQuery } from './browse.query.js';
@@ -33,16 +36,22 @@ export class ArcadeController {
     private readonly settings: Settings,
     private readonly accounts: AccountsService,
     private readonly catalogue: CatalogueService,
+    private readonly shelves: ShelvesService,
+    private readonly reports: ReportsService,
     private readonly yourTurn: YourTurnService,
     private readonly images: ImagesService,
   ) {}
 
   @Get()
   async home(@CurrentAccount() account: Account | null, @Res() reply: FastifyReply): Promise<void> {
-    const [turns, popular, latest, genres] = await Promise.all([
+    const isForPhone = isFromPhone(reply);
+    const [played, liked, hasNewAnswers, turns, popular, latest, genres] = await Promise.all([
+      account ? this.shelves.playedBy(account.id) : [],
+      account && this.shelves.likedBy(account.id, 1, SHELF_LENGTH),
+      !!account && this.reports.hasNewAnswers(account.id),
       this.yourTurn.list(reply, account),
-      this.catalogue.list({ sort: 'popular' }, 1, 9),
-      this.catalogue.list({ sort: 'new' }, 1, 12),
+      this.catalogue.list({ sort: 'popular', isForPhone }, 1, 9),
+      this.catalogue.list({ sort: 'new', isForPhone }, 1, 12),
       this.catalogue.genres(GENRES_SHOWN),
     ]);
     sendPage(
@@ -53,6 +62,9 @@ export class ArcadeController {
         turns={await this.images.withCovers(
           turns.map(({ game, ...turn }) => ({ ...game, ...turn })),
         )}
+        played={played}
+        liked={liked?.items ?? []}
+        hasNewAnswers={hasNewAnswers}
         popular={popular}
         latest={latest}
         genres={genres}
@@ -69,7 +81,7 @@ export class ArcadeController {
   ): Promise<void> {
     const { q: search, genre, sort } = query;
     const [page, genres] = await Promise.all([
-      this.catalogue.list({ search, genre, sort }, query.page),
+      this.catalogue.list({ search, genre, sort, isForPhone: isFromPhone(reply) }, query.page),
       this.catalogue.genres(GENRES_SHOWN),
     ]);
     sendPage(reply, <BrowsePage account={account} query={query} page={page} genres={genres} />);

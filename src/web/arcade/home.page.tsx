@@ -5,6 +5,7 @@ import { Layout, SearchBox } from '../layout/layout.js';
 import { Cards } from '../parts/cards.js';
 import { Tabs, withQuery } from '../parts/navigation.js';
 import { Empty } from '../parts/notices.js';
+import { ContinuePlaying } from './continue-playing.js';
 import { YourTurn } from './your-turn.js';
 import type { TurnCard } from './your-turn.js';
 
@@ -12,6 +13,9 @@ interface Props {
   account: Account | null;
   mcpUrl: string;
   turns: TurnCard[];
+  played: Card[];
+  liked: Card[];
+  hasNewAnswers: boolean;
   popular: Page<Card>;
   latest: Page<Card>;
   genres: string[];
@@ -19,7 +23,8 @@ interface Props {
 
 const PITCH = 'Ask your agent for a game. Send your friends the link.';
 
-export function HomePage({ account, mcpUrl, turns, popular, latest, genres }: Props) {
+export function HomePage(props: Props) {
+  const { account, mcpUrl, turns, played, liked, hasNewAnswers, popular, latest, genres } = props;
   const links = Object.fromEntries(genres.map((genre) => [withQuery('/games', { genre }), genre]));
   return (
     <Layout
@@ -30,7 +35,15 @@ export function HomePage({ account, mcpUrl, turns, popular, latest, genres }: Pr
     >
       <main class="page wide stack home">
         <SearchBox />
+        {hasNewAnswers && (
+          <p class="notice">
+            <span class="mark">New</span> A Creator has answered your report.{' '}
+            <a href="/app/reports">Read the answer</a>
+          </p>
+        )}
         <YourTurn turns={turns} />
+        <ContinuePlaying account={account} games={played} />
+        {liked.length > 0 && <Shelf title="Liked" more="/app/liked" games={liked} look="strip" />}
         <section class="hero">
           <div>
             <h1>{PITCH}</h1>
@@ -51,10 +64,10 @@ export function HomePage({ account, mcpUrl, turns, popular, latest, genres }: Pr
             <a href="/app/games/new">upload an HTML file</a>.
           </Empty>
         ) : (
-          <Shelf title="Popular" more="/games" page={popular} look="featured" />
+          <Shelf title="Popular" more="/games" games={popular.items} look="featured" />
         )}
         {popular.items.length > FEW_GAMES && (
-          <Shelf title="New" more="/games?sort=new" page={latest} />
+          <Shelf title="New" more="/games?sort=new" games={latest.items} />
         )}
       </main>
     </Layout>
@@ -67,13 +80,13 @@ const FEW_GAMES = 5;
 function Shelf({
   title,
   more,
-  page,
+  games,
   look,
 }: {
   title: string;
   more: string;
-  page: Page<Card>;
-  look?: 'featured';
+  games: Card[];
+  look?: 'featured' | 'strip';
 }) {
   return (
     <section class="stack shelf">
@@ -81,7 +94,7 @@ function Shelf({
         <h2>{title}</h2>
         <a href={more}>All {title.toLowerCase()} Games</a>
       </div>
-      <Cards games={page.items} look={look} />
+      <Cards games={games} look={look} />
     </section>
   );
 }

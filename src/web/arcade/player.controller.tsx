@@ -3,6 +3,7 @@ import type { FastifyReply } from 'fastify';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
 import { CatalogueService } from '../../modules/catalogue/catalogue.service.js';
+import { ShelvesService } from '../../modules/catalogue/shelves.service.js';
 import type { GameAccess } from '../../modules/policy/game-access.js';
 import { PolicyService } from '../../modules/policy/policy.service.js';
 import { ReportsService } from '../../modules/reports/reports.service.js';
@@ -24,9 +25,32 @@ import { Time } from '../parts/time.js';
 export class PlayerController {
   constructor(
     private readonly catalogue: CatalogueService,
+    private readonly shelves: ShelvesService,
     private readonly policy: PolicyService,
     private readonly reports: ReportsService,
   ) {}
+
+  @Get('liked')
+  async liked(
+    @Query() query: PageQuery,
+    @CurrentAccount() account: Account,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const page = await this.shelves.likedBy(account.id, query.page);
+    sendPage(
+      reply,
+      <AppFrame account={account} at="/app/liked">
+        {page.items.length > 0 ? (
+          <Cards games={page.items} />
+        ) : (
+          <Empty title="No liked Games yet">
+            Press Like beside <a href="/games">a Game</a>, and it appears here.
+          </Empty>
+        )}
+        <Pager page={page} path="/app/liked" />
+      </AppFrame>,
+    );
+  }
 
   @Get('shared')
   async shared(
@@ -61,6 +85,7 @@ export class PlayerController {
       personOf(account),
       page.items.map(({ gameId }) => gameId),
     );
+    await this.reports.markSeen(page.items);
     sendPage(
       reply,
       <AppFrame account={account} at="/app/reports">
@@ -72,10 +97,11 @@ export class PlayerController {
               Every play page has a Report button. Creators' answers appear here.
             </Empty>
           }
-          row={({ gameId, status, description, creatorNote, createdAt }) => (
+          row={({ gameId, status, description, creatorNote, hasNewAnswer, createdAt }) => (
             <div class="stack tight">
               <div>
-                <ReportedGame access={games.get(gameId)} /> <span class="badge">{status}</span>
+                <ReportedGame access={games.get(gameId)} /> <span class="badge">{status}</span>{' '}
+                {hasNewAnswer && <span class="mark">New answer</span>}
               </div>
               <p class="lines" dir="auto">
                 {description}

@@ -7,6 +7,7 @@ const SECTIONS = {
   '/app': 'My Games',
   '/app/mcp': 'Agents',
   '/app/earnings': 'Earnings',
+  '/app/liked': 'Liked Games',
   '/app/shared': 'Shared with me',
   '/app/purchases': 'Purchases',
   '/app/reports': 'My reports',

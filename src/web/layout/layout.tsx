@@ -105,6 +105,7 @@ function AccountMenu({ account }: { account: Account }) {
       </button>
       <div id="account-menu" class="menu" popover="auto">
         <a href="/app">My Games</a>
+        <a href="/app/liked">Liked Games</a>
         <a href="/app/shared">Shared with me</a>
         <a href="/app/purchases">Purchases</a>
         <a href="/app/reports">My reports</a>

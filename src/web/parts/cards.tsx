@@ -1,7 +1,16 @@
+import type { ComponentChildren } from 'preact';
 import type { Card } from '../../modules/catalogue/catalogue.service.js';
 import { Cover } from './cover.js';
 
-export function Cards({ games, look }: { games: Card[]; look?: 'featured' }) {
+interface Props {
+  games: Card[];
+  /** A strip is one row, which scrolls sideways. */
+  look?: 'featured' | 'strip';
+  /** A control for the corner of each card. */
+  corner?: (game: Card) => ComponentChildren;
+}
+
+export function Cards({ games, look, corner }: Props) {
   return (
     <ul class={look ? `cards ${look}` : 'cards'}>
       {games.map((game) => (
@@ -20,7 +29,12 @@ export function Cards({ games, look }: { games: Card[]; look?: 'featured' }) {
                 </>
               ))}
             </small>
+            <span class="marks">
+              {game.hasNewRelease && <span class="mark">Updated</span>}
+              {game.isCutOffOnPhones && <span class="mark on-phones">Needs a big screen</span>}
+            </span>
           </a>
+          {corner?.(game)}
         </li>
       ))}
     </ul>

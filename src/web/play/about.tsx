@@ -1,4 +1,6 @@
+import type { Card } from '../../modules/catalogue/catalogue.service.js';
 import type { PlayPageData } from '../../modules/plays/access/play-pages.service.js';
+import { Cards } from '../parts/cards.js';
 import { withQuery } from '../parts/navigation.js';
 import { Boards, OwnReports, Reactions, TipButton } from './community.js';
 import { ReleaseNotes } from './releases.js';
@@ -10,7 +12,15 @@ function playerCount({ minPlayers, maxPlayers }: PlayPageData['game']): string {
   return `${minPlayers === maxPlayers ? '' : `${minPlayers} to `}${maxPlayers} players`;
 }
 
-export function About({ play, here }: { play: PlayPageData; here: string }) {
+export function About({
+  play,
+  here,
+  similar,
+}: {
+  play: PlayPageData;
+  here: string;
+  similar: Card[];
+}) {
   const { game, player, preview, surroundings } = play;
   const savedWhere = player.isGuest || preview ? 'in this browser' : 'to your account';
   return (
@@ -41,6 +51,12 @@ export function About({ play, here }: { play: PlayPageData; here: string }) {
       <Boards here={here} />
       <OwnReports />
       <ReleaseNotes notes={surroundings.releaseNotes} />
+      {similar.length > 0 && (
+        <section class="play-section" aria-labelledby="play-similar-title">
+          <h2 id="play-similar-title">More like this</h2>
+          <Cards games={similar} />
+        </section>
+      )}
       {!preview && (
         <p class="play-player">
           <a href={`/play/${game.slug}/abuse`}>Report abuse to the admins</a>

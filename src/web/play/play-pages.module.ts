@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { CatalogueModule } from '../../modules/catalogue/catalogue.module.js';
 import { GameSdkModule } from '../../modules/game-sdk/game-sdk.module.js';
 import { ImagesModule } from '../../modules/images/images.module.js';
 import { MatchesModule } from '../../modules/matches/matches.module.js';
@@ -13,7 +14,15 @@ import { RelinkedSender } from './frame/relinked-sender.js';
 import { PlayController } from './play.controller.js';
 
 @Module({
-  imports: [MatchesModule, GameSdkModule, ImagesModule, PlaysModule, StoreModule, VersionsModule],
+  imports: [
+    CatalogueModule,
+    MatchesModule,
+    GameSdkModule,
+    ImagesModule,
+    PlaysModule,
+    StoreModule,
+    VersionsModule,
+  ],
   controllers: [FrameController, PlayController],
   providers: [DerivedSender, RelinkedSender, FileSender, PageSender],
 })

@@ -2,6 +2,7 @@ import { Controller, Get, Param, Query, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
+import { SimilarGamesService } from '../../modules/catalogue/similar-games.service.js';
 import {
   framePath,
   gameOriginOf,
@@ -18,6 +19,7 @@ import { SkusService } from '../../modules/store/skus/skus.service.js';
 import { Settings } from '../../platform/config/settings.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
 import { PAGE_POLICY, sendPage } from '../layout/send-page.js';
+import { isFromPhone } from '../parts/is-from-phone.js';
 import { withQuery } from '../parts/navigation.js';
 import { siteOriginsOf } from './frame/frame-request.js';
 import { PaywallPage } from './paywall.page.js';
@@ -37,6 +39,7 @@ export class PlayController {
     private readonly skus: SkusService,
     private readonly purchases: PurchasesService,
     private readonly matches: MatchEntryService,
+    private readonly similar: SimilarGamesService,
   ) {}
 
   @Get(':slug')
@@ -72,6 +75,7 @@ export class PlayController {
         here={playPath(slug, query)}
         playUrl={this.links.playUrl(opened.game)}
         coverUrl={this.images.coverUrlGiven(opened.game, opened.surroundings.image)}
+        similar={opened.preview ? [] : await this.similar.to(opened.game, isFromPhone(reply))}
         gameOrigin={gameOrigin}
         settings={this.settings}
       />,

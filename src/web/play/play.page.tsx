@@ -1,5 +1,6 @@
 import type { PlayConfig } from '../../browser/play-config.js';
 import type { Account } from '../../modules/accounts/account.entity.js';
+import type { Card } from '../../modules/catalogue/catalogue.service.js';
 import type { PlayPageData } from '../../modules/plays/access/play-pages.service.js';
 import type { Preview } from '../../modules/plays/access/play.js';
 import type { Settings } from '../../platform/config/settings.js';
@@ -28,6 +29,7 @@ interface Props {
   here: string;
   playUrl: string;
   coverUrl: string | null;
+  similar: Card[];
   gameOrigin: string | null;
   settings: Settings;
 }
@@ -92,8 +94,16 @@ export function PlayPage(props: Props) {
             real.
           </p>
         )}
+        {!preview && game.phoneProblem && (
+          <p class="play-banner on-phones" role="note">
+            This Game needs a big screen.
+          </p>
+        )}
         <Stage orientation={orientation} here={here} />
         <div class="play-bar">
+          <a class="play-control play-home" href="/" title="Home">
+            <img src={assetUrl('logo.svg')} alt="Home" width="28" height="28" />
+          </a>
           <div class="play-name">
             <h1>
               <bdi>{title}</bdi>
@@ -105,7 +115,7 @@ export function PlayPage(props: Props) {
           <NewVersionNotice />
           <Controls />
         </div>
-        <About play={play} here={here} />
+        <About play={play} here={here} similar={props.similar} />
       </main>
     </Layout>
   );

@@ -143,6 +143,16 @@ export const FORMS = {
     const { maker } = await withAddress(site);
     return { as: maker.web, at: '/app/account', press: 'Remove address', shows: 'Removed.' };
   },
+  '/app/played/:id/remove': async (site) => {
+    const { as, playUrl, maker } = await withGame(site);
+    await (await openPlay(as, playUrl)).start();
+    return {
+      as,
+      at: '/',
+      press: `Remove Game of ${maker.username} from this list`,
+      shows: 'Popular',
+    };
+  },
   '/app/account/saves/:gameId/delete': async (site) => {
     const { as, playUrl } = await withGame(site);
     await (await openPlay(as, playUrl)).call('saves/write', { changes: [['level', '1', 1]] });

@@ -1,5 +1,6 @@
 import { PlaytestQueue } from '../../../src/modules/playtest/playtest-queue.service.js';
 import { CoversService } from '../../../src/modules/playtest/worker/covers.service.js';
+import { PhoneChecksService } from '../../../src/modules/playtest/worker/phone-checks.service.js';
 import { digestsOf, FIELD_LABELS } from '../../../src/web/creator/game-forms.js';
 import { gameHtml } from '../games.js';
 import { board, openPlay } from '../players.js';
@@ -101,6 +102,26 @@ const openPlayOrNull = ({ web, link }) => openPlay(web, link).catch(() => null);
 const loadFrame = async (game, path) =>
   gotThrough(await createVisitor(game.product.url).get(path), game);
 
+const asPlayed = (path, { gameId, archived }) => `${path}?games=${gameId}_${archived[1]}`;
+
+/** The Game is in the actor's list only meanwhile. */
+async function keepsLiked(actor, game, path) {
+  const like = [game.gameId, actor.id];
+  await game.product.sql(
+    'INSERT INTO likes SELECT id, $2 FROM games WHERE id = $1 AND EXISTS (SELECT FROM accounts WHERE id = $2)',
+    like,
+  );
+  const isShown = await links(actor, game, path);
+  await game.product.sql('DELETE FROM likes WHERE game_id = $1 AND account_id = $2', like);
+  return isShown;
+}
+
+async function adoptsPlayed({ web }, game, path) {
+  const isShown = slugsIn(await web.post(asPlayed(path, game))).includes(game.slug);
+  await game.product.sql('DELETE FROM last_plays');
+  return isShown;
+}
+
 const SETTINGS = Object.fromEntries(Object.keys(FIELD_LABELS).map((name) => [name, '']));
 const modeOf = ({ state }) => ({ mode: state === 'members' ? 'members' : 'everyone' });
 const sharingOf = ({ state }) => ({ remix: state !== 'unshared' });
@@ -126,6 +147,9 @@ const ROUTES = [
   ],
   ['POST /app/invitations/:gameId/accept', 'answersInvitation', changesEditors(post())],
   ['POST /app/invitations/:gameId/decline', 'answersInvitation', changesEditors(post())],
+  ['GET /played', 'seenByGuests', (actor, game, path) => links(actor, game, asPlayed(path, game))],
+  ['POST /app/played', 'adoptsPlayed', adoptsPlayed],
+  ['GET /app/liked', 'keepsOnShelf', keepsLiked],
   ['GET /app/shared', 'seesAsMember', links],
   ['GET /app/purchases', 'seesAsBuyer', links],
   ['GET /app/reports', 'seesAsReporter', names],
@@ -349,14 +373,15 @@ async function takesSeat({ seatKey }, { product }) {
   return me !== undefined;
 }
 
-/** Whether the cover job hands the Game's HTML to a browser. */
-async function takesCover(_actor, { product, gameId, archived }) {
+/** Whether an automatic job hands the Game's HTML to a browser. */
+const runsInBrowser = (job) => async (_actor, game) => {
+  const { product, gameId } = game;
   await product.sql('DELETE FROM images WHERE game_id = $1', [gameId]);
   const run = jest
     .spyOn(product.app.get(PlaytestQueue), 'runInBackground')
     .mockRejectedValue(new Error('ran'));
   try {
-    await product.app.get(CoversService).take(gameId, archived[1]);
+    await job(game);
     return false;
   } catch (error) {
     if (error.message !== 'ran') throw error;
@@ -365,7 +390,19 @@ async function takesCover(_actor, { product, gameId, archived }) {
     run.mockRestore();
     await product.sql('DELETE FROM cover_attempts');
   }
-}
+};
+
+const takesCover = runsInBrowser(({ product, gameId, archived }) =>
+  product.app.get(CoversService).take(gameId, archived[1]),
+);
+
+const checksPhone = runsInBrowser(async ({ product, gameId }) => {
+  const [live] = await product.sql(
+    `SELECT id FROM versions WHERE game_id = $1 AND state = 'live'`,
+    [gameId],
+  );
+  await product.app.get(PhoneChecksService).check(gameId, live?.id);
+});
 
 async function approves({ web }, { actors, gameId, product }) {
   const { text } = await actors.admin.web.get('/admin');
@@ -384,6 +421,7 @@ export const SURFACES = [
   ...TOOLS,
   ['the room socket', 'keepsPlaying', takesSeat],
   ['the cover job', 'autoCover', takesCover],
+  ['the phone check', 'autoCover', checksPhone],
   ['POST /admin/reviews/:gameId/approve', 'approves', approves],
 ];
 
@@ -405,6 +443,7 @@ export const ABOUT_NO_GAME = `
   GET /account/confirm, POST /account/confirm,
   GET /app/account, POST /app/account/name, POST /app/account/password, POST /app/account/mail,
   POST /app/account/mail/remove, POST /app/account/delete,
+  POST /app/played/:id/remove,
   GET /app/account/saves, POST /app/account/saves/:gameId/delete,
   GET /app/mcp, POST /app/mcp, POST /app/mcp/:id/revoke, POST /app/mcp/:id/disconnect,
   GET /app/games/new, POST /app/games/new, POST /app/earnings, GET /app/earnings/onboarding,
