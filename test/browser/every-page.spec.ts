@@ -71,6 +71,7 @@ async function fillSite() {
       steps: [[MARKUP.toUpperCase(), null]],
     },
   });
+  await play.call('like', { liked: true });
   await play.call('boards/submit', { boardId: 'best', score: 7 });
   await play.call('reports/send', {
     category: 'bug',
@@ -133,6 +134,40 @@ const sendFile = (html) => async (page) => {
   await submit('title', () => MARKUP)(page);
 };
 
+/** What sticks out of a 320 px phone, at the usual size of text and at twice that. */
+async function misfitsWithLargeText(page) {
+  const cdp = await page.context().newCDPSession(page);
+  await page.setViewportSize({ width: 320, height: 568 });
+  const misfits = [];
+  for (const size of [32, 16]) {
+    await cdp.send('Page.setFontSizes', { fontSizes: { standard: size } });
+    await page.waitForFunction(
+      (px) => getComputedStyle(document.documentElement).fontSize === `${px}px`,
+      size,
+    );
+    const found = await page.evaluate(() => {
+      const isClipped = (inner) =>
+        !inner.matches('body, body > *') &&
+        ((getComputedStyle(inner.parentElement).overflowX !== 'visible' &&
+          !inner.parentElement.matches('.play-about')) ||
+          isClipped(inner.parentElement));
+      const sticksOut = (element) =>
+        element.getBoundingClientRect().right > 321 && !isClipped(element);
+      const names = [...document.querySelectorAll('body *')]
+        .filter(sticksOut)
+        .map(({ outerHTML }) => outerHTML.slice(0, 70));
+      return [
+        ...names.slice(0, 3),
+        ...(document.documentElement.scrollWidth > 320 ? ['the page'] : []),
+      ];
+    });
+    misfits.push(...found.map((name) => `${size} px: ${name}`));
+  }
+  await page.setViewportSize(PHONE.viewport);
+  await cdp.detach();
+  return misfits;
+}
+
 // Who looks, the path, whether their markup is on the page, and what they then do.
 const PAGES = [
   ['guest', '/', true],
@@ -179,6 +214,8 @@ const PAGES = [
   ['maker', '/logout', false],
   ['admin', '/admin/covers', false],
   ['admin', '{suspendedPlay}', true],
+  ['admin', '/', true],
+  ['admin', '/app/liked', true],
   ['admin', '/app/shared', true],
   ['admin', '/app/reports', true],
   ...['', '/abuse', '/issues', '/games', '/accounts', '/audit'].map((end) => [
@@ -214,6 +251,7 @@ test.each(PAGES)(
         text: expect.stringContaining(showsMarkup ? MARKUP : ''),
       });
     }
+    expect(await misfitsWithLargeText(tabs[who].phone)).toEqual([]);
   },
 );
 

@@ -33,8 +33,11 @@ export class DocsController {
       reply,
       <Layout title={title} account={account} next={`/docs/${name}`}>
         <div class="page wide manual">
-          <main class="prose" dangerouslySetInnerHTML={{ __html: html }} />
-          <aside>
+          <button type="button" class="button quiet" popovertarget="docs-menu">
+            Docs menu
+          </button>
+          {/* A wide window shows it always, beside the page. */}
+          <aside id="docs-menu" popover="auto">
             {Object.entries(MANUAL).map(([part, pages]) => (
               <>
                 <small>{part}</small>
@@ -49,6 +52,7 @@ export class DocsController {
               </>
             ))}
           </aside>
+          <main class="prose" dangerouslySetInnerHTML={{ __html: html }} />
         </div>
       </Layout>,
     );
