@@ -6,8 +6,7 @@ const PARAMETER = 'miradock-pass';
 export type PassParameter = typeof PARAMETER;
 
 /** The Game's own part of a query, exactly as it was written. */
-export const withoutPass = (search: string) =>
-  search.replace(new RegExp(`[?&]${PARAMETER}=[^&]*$`), '');
+const withoutPass = (search: string) => search.replace(new RegExp(`[?&]${PARAMETER}=[^&]*$`), '');
 
 /** `passQuery` starts with `?`, or is empty. */
 export function withPass(url: URL, passQuery: string): URL {

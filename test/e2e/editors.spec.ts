@@ -84,7 +84,7 @@ test.each([
   expect([mine.versionCount, (await tester.get(mine.testUrl)).status]).toEqual([1, 200]);
 });
 
-test('a token that came from a claim does not reach the Games that its account edits', async () => {
+test('a token that came from a claim neither reaches what its account edits or is a member of, nor invites anybody', async () => {
   await addEditor(owner, gameId, mate);
   const sandbox = await registerSandbox(product.url);
   await sandbox.claimAs(mate.web);
@@ -92,6 +92,16 @@ test('a token that came from a claim does not reach the Games that its account e
     (await product.rpc(sandbox.credential, toolCall(name, args))).body.result.structuredContent;
   expect((await call('get_game', { gameId })).code).toBe('permission_denied');
   expect((await call('list_games', {})).games).toEqual([]);
+
+  await owner.call('update_game', { gameId, publish: true });
+  await owner.call('set_game_access', { gameId, mode: 'members' });
+  await owner.call('add_game_member', { gameId, username: mate.username });
+  await owner.call('set_game_sharing', { gameId, remix: true });
+  expect((await call('remix_game', { gameId })).message).toContain('members only');
+
+  const made = await call('publish_game', { title: 'Its own', html: gameHtml() });
+  const invitation = { gameId: made.gameId, username: owner.username };
+  expect((await call('set_game_editor', invitation)).message).toContain('cannot invite');
 });
 
 test('a mistyped name, the owner and an editor too many are each refused with the cause', async () => {

@@ -93,12 +93,14 @@ describe('consent', () => {
       'lists of versions': 'list_game_versions',
       'read their leaderboards': 'get_game_leaderboard get_game_reports',
       'create, change, publish': `create_upload publish_game update_game edit_game set_game_image publish_staged
-        discard_staged restore_game_version release_game`,
+        discard_staged restore_game_version release_game remix_game`,
       'delete your Games for good': 'delete_game',
       'delete old versions, leaderboards and single scores':
         'delete_game_version set_game_leaderboards remove_leaderboard_entry',
       'set their prices': 'set_game_skus set_game_monetization',
-      'who may play': 'set_game_access add_game_member remove_game_member',
+      'who may play, embed and remix':
+        'set_game_access add_game_member remove_game_member set_game_sharing',
+      'invite other people': 'set_game_editor',
       'code and statistics, and test':
         'get_game_source get_game_stats get_game_insights playtest_game run_game_rules',
       'answer your players': 'update_game_report',

@@ -1,7 +1,7 @@
 import { characterCount } from '../../platform/text.js';
 import type { Account } from './account.entity.js';
 
-export const MAX_DISPLAY_NAME_LENGTH = 40;
+const MAX_DISPLAY_NAME_LENGTH = 40;
 
 export const DISPLAY_NAME_RULE = `A display name has 1 to ${MAX_DISPLAY_NAME_LENGTH} visible characters, and no control characters.`;
 

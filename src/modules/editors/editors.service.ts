@@ -54,7 +54,7 @@ export class EditorsService {
     return this.database.transaction(async () => {
       // The limit on unanswered invitations spans the owner's Games.
       await this.accounts.lock(actor.accountId);
-      return this.policy.change(actor, 'manage', reference, async ({ id: gameId, ownerId }) => {
+      return this.policy.change(actor, 'invite', reference, async ({ id: gameId, ownerId }) => {
         const { id: accountId, username } = await this.accounts.requireByUsername(typedUsername);
         if (accountId === ownerId) throw EditorErrors.ownerAsEditor();
         const editors = await this.lists.editorsOf(gameId);

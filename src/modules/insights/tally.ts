@@ -63,7 +63,7 @@ export function addCounts<Key extends string>(
 }
 
 /** The message is that of the earliest play. */
-export function joinErrors<Group extends ErrorGroup>(known: Group | undefined, more: Group): Group {
+function joinErrors<Group extends ErrorGroup>(known: Group | undefined, more: Group): Group {
   if (!known) return more;
   const browsers = { ...known.browsers };
   addCounts(browsers, more.browsers);

@@ -63,6 +63,10 @@ export const PolicyErrors = defineErrors({
     code: 'permission_denied',
     forAgents: `This token reaches only the Games that it created, and "${name}" is not one. Ask your person for a write token of their own.`,
   }),
+  confinedInvitation: ({ name }: { name: string }) => ({
+    code: 'permission_denied',
+    forAgents: `This token came from a claim, and cannot invite editors to "${name}". Ask your person to do it on the Game's Sharing page.`,
+  }),
   slugMismatch: ({ actual, given }: Record<'actual' | 'given', string>) => ({
     code: 'validation_error',
     forAgents: `The Game with that gameId has the slug "${actual}", not "${given}". Give only one of the two.`,

@@ -76,6 +76,7 @@ test.each([
   ['buy', 'see'],
   ['edit', 'read'],
   ['manage', 'edit'],
+  ['invite', 'manage'],
   ['remix', 'play'],
   ['embed', 'see'],
 ])('whoever may %s a Game may %s it', (action, implied) => {

@@ -1,5 +1,6 @@
 import type { Actor } from '../../platform/actor.js';
 import type { Game } from '../games/game.entity.js';
+import { GUEST_FACTS } from './access-facts.js';
 import type { AccessFacts } from './access-facts.js';
 
 // The one place that decides whether an actor may do something to a Game. `rules.read-model.ts` has the
@@ -13,6 +14,7 @@ export type Denial =
   | 'notOwner'
   | 'ownerOnly'
   | 'confined'
+  | 'confinedInvitation'
   | 'suspended'
   | 'noEmbeds'
   | 'noRemixes'
@@ -28,13 +30,16 @@ const unless = <Given extends Denial>(isAllowed: boolean, denial: Given) =>
 export const isSuspended = ({ game, owner }: AccessFacts) =>
   game.status === 'suspended' || owner.isSuspended;
 
+/** The token came from a claim, so it may be a stranger's. */
+const isConfined = (actor: Actor) => actor.kind === 'agent' && actor.isConfined;
+
 export function ownership(
   actor: Actor,
   game: Pick<Game, 'ownerId' | 'createdWith'>,
 ): 'notOwner' | 'confined' | undefined {
   if (!('accountId' in actor) || actor.accountId !== game.ownerId) return 'notOwner';
-  const isConfined = actor.kind === 'agent' && actor.isConfined;
-  return unless(!isConfined || actor.credentialId === game.createdWith, 'confined');
+  const isItsOwn = actor.kind === 'agent' && actor.credentialId === game.createdWith;
+  return unless(!isConfined(actor) || isItsOwn, 'confined');
 }
 
 const isOwner = (actor: Actor, { game }: AccessFacts) => ownership(actor, game) === undefined;
@@ -43,7 +48,7 @@ const isOwner = (actor: Actor, { game }: AccessFacts) => ownership(actor, game) 
 const read: Rule = (actor, facts) => {
   const denial = ownership(actor, facts.game);
   if (denial !== 'notOwner' || !facts.actor.isEditor || facts.owner.isSuspended) return denial;
-  return unless(actor.kind !== 'agent' || !actor.isConfined, 'confined');
+  return unless(!isConfined(actor), 'confined');
 };
 
 /** The owner or an editor. */
@@ -54,6 +59,8 @@ const change: Rule = (actor, facts) =>
 
 const own: Rule = (actor, facts) =>
   read(actor, facts) ?? unless(isOwner(actor, facts), 'ownerOnly');
+
+const manage: Rule = (actor, facts) => own(actor, facts) ?? change(actor, facts);
 
 const see: Rule = (actor, facts) => {
   const {
@@ -77,6 +84,13 @@ const play: Rule = (actor, facts) => {
   );
 };
 
+const remix: Rule = (actor, facts) => {
+  if (isOwner(actor, facts)) return play(actor, facts);
+  // What its person has bought or is a member of is beyond a confined token's reach.
+  const known = isConfined(actor) ? { ...facts, actor: GUEST_FACTS } : facts;
+  return play(actor, known) ?? unless(facts.game.allowsRemixes, 'noRemixes');
+};
+
 const autoCover: Rule = (_actor, facts) =>
   unless(facts.game.status === 'published' && !isSuspended(facts), 'hidden');
 
@@ -97,8 +111,7 @@ const RULES = {
   /** Show it inside another site. The actor there is a guest, who must also be allowed to `play`. */
   embed: (actor, facts) => buy(actor, facts) ?? unless(facts.game.allowsEmbeds, 'noEmbeds'),
   /** Copy its live version into a draft of one's own. */
-  remix: (actor, facts) =>
-    play(actor, facts) ?? unless(facts.game.allowsRemixes || isOwner(actor, facts), 'noRemixes'),
+  remix,
   /** Play any of its versions, on scratch data. A test link is only ever made for its own Game. */
   preview: (actor, facts) =>
     unless(!isSuspended(facts) && (actor.kind === 'tester' || isOnTeam(actor, facts)), 'hidden'),
@@ -114,10 +127,13 @@ const RULES = {
   edit: change,
   /** Run one of its stored versions in a worker's browser. */
   playtest: change,
-  /** See who its members and editors are. */
+  /** See who its members and editors are, and remove an editor. */
   own,
-  /** Sell things in it, choose its members and editors, say how it may be shared, and delete it or its versions. */
-  manage: (actor, facts) => own(actor, facts) ?? change(actor, facts),
+  /** Sell things in it, choose its members, say how it may be shared, and delete it or its versions. */
+  manage,
+  /** Invite an editor. That would let whoever holds a confined token stay after it is revoked. */
+  invite: (actor, facts) =>
+    manage(actor, facts) ?? unless(!isConfined(actor), 'confinedInvitation'),
 
   /** Play it as an admin, on scratch data, to decide on a review or a suspension. */
   inspect: (_actor, facts) => {

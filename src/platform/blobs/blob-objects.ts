@@ -21,7 +21,7 @@ export interface Location extends Pick<BlobObject, 'id' | 'store'> {
   size: number;
 }
 
-export const chunkCount = (size: number) => Math.ceil(size / CHUNK_BYTES);
+const chunkCount = (size: number) => Math.ceil(size / CHUNK_BYTES);
 
 /** Writes, reads and deletes objects. Each names its store, so a site can use both during a move. */
 @Injectable()

@@ -3,7 +3,10 @@
 export function ReadAbilities() {
   return (
     <ul>
-      <li>see all your Games, drafts included, with their settings and lists of versions</li>
+      <li>
+        see all your Games and those that you edit, drafts included, with their settings and lists
+        of versions
+      </li>
       <li>read their leaderboards and your players' reports</li>
     </ul>
   );
@@ -18,7 +21,8 @@ export function WriteAbilities() {
       </li>
       <li>delete old versions, leaderboards and single scores</li>
       <li>sell things in your Games, and set their prices</li>
-      <li>choose who may play them</li>
+      <li>choose who may play, embed and remix them</li>
+      <li>invite other people to edit them</li>
       <li>read their code and statistics, and test them</li>
       <li>answer your players' reports</li>
     </ul>
