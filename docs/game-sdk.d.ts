@@ -24,6 +24,13 @@ declare namespace MiraDock {
     readonly matches: Matches;
     /** Offers the player a few amounts to tip. Resolves once one is paid. */
     tip(): Promise<void>;
+    /** Opens the share sheet, or copies a link to the Game. */
+    share(link?: {
+      text?: string;
+      params?: Record<string, string | number | boolean>;
+    }): Promise<void>;
+    /** The `params` of the link that opened the page. */
+    getParams(): Promise<Record<string, string>>;
     /** Opens the report form. Resolves once the player has sent it and is back in the Game. */
     report(draft?: { category?: ReportCategory; description?: string }): Promise<void>;
     /**

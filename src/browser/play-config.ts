@@ -16,6 +16,8 @@ export interface PlayConfig {
   openedAt: number;
   orientation: 'any' | 'landscape' | 'portrait';
   preview: 'draft' | 'staged' | 'version' | 'review' | 'test' | null;
+  /** The page is an embed, which has no sign-in and sends no cookie. */
+  isEmbedded: boolean;
   player: { id: string; displayName: string; isGuest: boolean };
   saveLimitBytes: number;
   roomLimits: {
@@ -29,3 +31,6 @@ export interface PlayConfig {
   hasBoards: boolean;
   hasReports: boolean;
 }
+
+/** Keeps the params of `MiraDock.share` apart from the play page's own query. */
+export type ParamPrefix = 'p.';

@@ -16,6 +16,8 @@ export interface PlaytestSetup {
   saveLimitBytes: number;
   /** Missing in a task from a process of release 0.1. */
   roomLimits?: RoomLimits;
+  /** What `MiraDock.getParams()` gives. */
+  params?: Record<string, string>;
 }
 
 export interface RoomLimits {

@@ -16,6 +16,10 @@ export class AssetsController {
     const caching = isFingerprinted(file, version)
       ? 'public, max-age=31536000, immutable'
       : 'no-cache';
-    void reply.header('cache-control', caching).sendFile(file);
+    // To an embed in another site's sandbox, its own scripts are another origin's.
+    void reply
+      .header('access-control-allow-origin', '*')
+      .header('cache-control', caching)
+      .sendFile(file);
   }
 }

@@ -141,6 +141,8 @@ const PAGES = [
   ['guest', '{profile}', true],
   ['guest', '/play/shown', true],
   ['guest', '/play/shown/abuse', true],
+  ['guest', '/embed/shown', true],
+  ['guest', '/embed/nothing', false],
   ['guest', '/login', false, submit('password', () => 'wrong')],
   ['guest', '/signup', false],
   ['guest', '/account/forgotten', false],

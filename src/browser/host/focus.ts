@@ -1,8 +1,11 @@
 import { page } from './page.js';
 
+/** An embed must not take the keyboard from a reader who has gone back to the page around it. */
+export const mayTakeFocus = () => window.parent === window || document.hasFocus();
+
 /** Gives the Game keyboard focus, unless an overlay is open. */
 export function focusGame(): void {
-  if (!page.stage.querySelector('.play-cover:not([hidden])'))
+  if (mayTakeFocus() && !page.stage.querySelector('.play-cover:not([hidden])'))
     page.screen.querySelector('iframe')?.focus();
 }
 

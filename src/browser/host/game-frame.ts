@@ -67,6 +67,8 @@ export class GameFrame {
   remove(): void {
     this.lifetime.abort();
     clearTimeout(this.pingTimer);
+    // In an embed, the focus would otherwise fall to the page around it.
+    if (window.parent !== window && document.hasFocus()) window.focus();
     this.element.remove();
   }
 

@@ -1,8 +1,6 @@
 import { focusGame } from './focus.js';
 import { page } from './page.js';
-import { showBriefly } from './show-briefly.js';
-
-const NOTE_MS = 10_000;
+import { playPageUrl, sendLink, showLinkNote } from './send-link.js';
 
 export const isSignInLink = (link: HTMLAnchorElement) => link.pathname === '/login';
 
@@ -50,11 +48,11 @@ export class InviteLink {
   /** The Game may not tell the player, as it cannot tell a dead invitation from none. */
   explainEnded(): void {
     this.setCode(null);
-    this.note(`That ${this.kind} has ended. Ask your friend for a new invitation.`);
+    showLinkNote(`That ${this.kind} has ended. Ask your friend for a new invitation.`);
   }
 
   explainFull(): void {
-    this.note(
+    showLinkNote(
       this.kind === 'room'
         ? 'That room is full. Open the invitation again when somebody has left.'
         : 'That match has all its players. If you are one, sign in or use the browser that you played in.',
@@ -63,26 +61,14 @@ export class InviteLink {
 
   explainLost(reason: string): void {
     this.hide();
-    this.note(reason);
+    showLinkNote(reason);
   }
 
   private async share(): Promise<void> {
-    const url = location.href;
-    const hasShareSheet = 'share' in navigator && matchMedia('(pointer: coarse)').matches;
-    try {
-      await (hasShareSheet
-        ? navigator.share({ title: this.title, url })
-        : navigator.clipboard.writeText(url));
-      if (!hasShareSheet) this.note('The invite link is copied. Send it to your friends.');
-    } catch {
-      // Sharing and the clipboard are both unavailable over plain HTTP, so show the link instead.
-      this.note(`Send your friends this link: ${url}`);
-    }
+    const url = playPageUrl().href;
+    const outcome = await sendLink({ title: this.title, url });
+    if (outcome === 'copied') showLinkNote('The invite link is copied. Send it to your friends.');
+    if (outcome === 'refused') showLinkNote(`Send your friends this link: ${url}`);
     focusGame();
-  }
-
-  private note(text: string): void {
-    page.inviteNote.textContent = text;
-    showBriefly(page.inviteNote, NOTE_MS);
   }
 }

@@ -40,6 +40,10 @@ export class LikeButton {
     const { gameId, title, player } = this.config;
     const { unsent, isLiked } = this;
     focusGame();
+    if (this.config.isEmbedded) {
+      void this.signIn.offer('Sign in to like this Game.');
+      return;
+    }
     if (player.isGuest && unsent) {
       // Keeping it as "not liked" would undo a Like that the account already has.
       this.outbox.remove(unsent);

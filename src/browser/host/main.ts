@@ -3,6 +3,7 @@ import { ActivityTracker } from './activity-tracker.js';
 import { BoardsPanel } from './boards/boards-panel.js';
 import { Leaderboards } from './boards/leaderboards.js';
 import { connectControls } from './controls.js';
+import { waitForStart } from './embed.js';
 import { focusGameOnKeyPress } from './focus.js';
 import { Fullscreen } from './fullscreen.js';
 import { GameHost, type FeatureHandlers } from './game-host.js';
@@ -20,6 +21,7 @@ import { ReportForm } from './reports/report-form.js';
 import { Rooms } from './rooms/rooms.js';
 import { PlayerSaves } from './saves/player-saves.js';
 import { Server } from './server.js';
+import { Share } from './share.js';
 import { SignInPrompt } from './sign-in-prompt.js';
 import { snapshotHandlers } from './snapshot.js';
 import { Store } from './store/store.js';
@@ -29,7 +31,8 @@ const ignoreFailure = (panel: Promise<void>) => void panel.catch(() => undefined
 
 async function play(config: PlayConfig): Promise<void> {
   const { player } = config;
-  const server = new Server(config.ticket);
+  const startedAt = config.isEmbedded ? await waitForStart() : 0;
+  const server = new Server(config.ticket, config.isEmbedded ? 'omit' : 'same-origin');
   const outbox = openOutbox(config, server);
   const leaderboards = new Leaderboards(config, server, outbox);
   const pause = new Pause();
@@ -38,7 +41,7 @@ async function play(config: PlayConfig): Promise<void> {
   const likeButton = new LikeButton(config, outbox, signIn);
   const store = new Store(config, server, signIn, pause);
   const errors = new RecentErrors(config.versionId);
-  const observer = new PlayObserver(pause);
+  const observer = new PlayObserver(pause, startedAt);
   const refreshOwnReports = () => {
     if (!player.isGuest) ignoreFailure(showOwnReports(server));
   };
@@ -71,6 +74,7 @@ async function play(config: PlayConfig): Promise<void> {
     ...matches.handlers,
     ...reportForm.handlers,
     ...observer.handlers,
+    ...new Share(config, pause).handlers,
     ...snapshotHandlers(server),
   };
   const game = new GameHost(

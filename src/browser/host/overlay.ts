@@ -1,4 +1,4 @@
-import { focusGame } from './focus.js';
+import { focusGame, mayTakeFocus } from './focus.js';
 import { page } from './page.js';
 import type { Pause, PauseReason } from './pause.js';
 
@@ -35,7 +35,7 @@ export class Overlay {
       // On a narrow screen, an open About panel would hide the overlay.
       if (page.about.classList.contains('play-about-open')) page.aboutButton.click();
       // Focus the overlay itself, not a button, which a key meant for the Game could activate.
-      this.element.focus();
+      if (mayTakeFocus()) this.element.focus();
     }));
   }
 

@@ -1,4 +1,4 @@
-function byId(name: string): HTMLElement {
+export function byId(name: string): HTMLElement {
   const element = document.getElementById(`play-${name}`);
   if (!element) throw new Error(`The play page has no #play-${name}.`);
   return element;
@@ -74,6 +74,11 @@ export const page = {
   purchaseChoices: byId('purchase-choices'),
   purchaseProblem: byId('purchase-problem'),
   purchaseCancel: byId('purchase-cancel'),
+  share: byId('share'),
+  shareText: byId('share-text') as HTMLTextAreaElement,
+  shareNote: byId('share-note'),
+  shareSend: byId('share-send'),
+  shareClose: byId('share-close'),
   reportButton: byId('report-open'),
   report: byId('report'),
   reportForm: byId('report-form') as HTMLFormElement,

@@ -1,5 +1,5 @@
 export type PauseReason =
-  'player' | 'hidden' | 'about' | 'sign-in' | 'report' | 'purchase' | `saves-${string}`;
+  'player' | 'hidden' | 'about' | 'sign-in' | 'report' | 'purchase' | 'share' | `saves-${string}`;
 
 /** Tracks why the Game is paused. It resumes only when every reason has been cleared. */
 export class Pause {

@@ -33,7 +33,11 @@ export class PlayObserver {
   private isStopped = false;
   private last = { json: '', sequence: 0 };
 
-  constructor(private readonly pause: Pause) {}
+  constructor(
+    private readonly pause: Pause,
+    /** When the player asked for the Game, by `performance.now()`. */
+    private readonly startedAt = 0,
+  ) {}
 
   get observed(): ObservedPlay {
     const { sum, count } = this.frameRates;
@@ -59,7 +63,7 @@ export class PlayObserver {
   noteLoading(sign: 'page' | 'file' | 'ready'): void {
     const { load } = this;
     if (load.isOver || (sign === 'file' && load.ms === undefined)) return;
-    load.ms = Math.round(performance.now());
+    load.ms = Math.round(performance.now() - this.startedAt);
     load.isOver = sign === 'ready';
   }
 

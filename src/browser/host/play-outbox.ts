@@ -6,12 +6,16 @@ import type { PlayConfig } from '../play-config.js';
 import { page } from './page.js';
 import type { Server } from './server.js';
 
-/** Starts the play page's outbox. A preview's is in memory, and never sees the browser's real one. */
+/**
+ * Starts the play page's outbox. A preview's is in memory, and never sees the browser's real one. An
+ * embed has one of its own, so that nothing done on another site passes to an account.
+ */
 export function openOutbox(config: PlayConfig, server: Server): Outbox {
-  const { gameId, accountId, player, preview } = config;
+  const { gameId, accountId, player, preview, isEmbedded } = config;
+  const prefix = isEmbedded ? `miradock/embed-outbox/${gameId}/` : OUTBOX_PREFIX;
   const outbox = new Outbox({
-    records: new BrowserRecords(OUTBOX_PREFIX, preview ? null : undefined),
-    courier: new Courier(accountId, new Map([[gameId, server]]), preview !== null),
+    records: new BrowserRecords(prefix, preview ? null : undefined),
+    courier: new Courier(accountId, new Map([[gameId, server]]), preview !== null || isEmbedded),
     accountId,
     isGuest: player.isGuest,
     clockOffset: config.openedAt - Date.now(),

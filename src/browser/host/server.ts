@@ -41,7 +41,10 @@ export const textForPlayer = (error: unknown) =>
 
 /** Client for the player API. Every request carries this play's ticket. */
 export class Server {
-  constructor(readonly ticket: string) {}
+  constructor(
+    readonly ticket: string,
+    private readonly credentials: RequestCredentials = 'same-origin',
+  ) {}
 
   async call<Path extends keyof PlayerApi>(
     path: Path,
@@ -58,6 +61,7 @@ export class Server {
         method: 'POST',
         headers: { 'content-type': 'application/json', 'x-play-ticket': this.ticket },
         body,
+        credentials: this.credentials,
         keepalive: body.length <= MAX_KEEPALIVE_BYTES,
         signal: timeout.signal,
       });

@@ -27,7 +27,18 @@ export class SignInPrompt {
   private async request(): Promise<MiraDock.Player> {
     const { player } = this.config;
     if (!player.isGuest) return player;
-    await this.offer('This Game asks you to sign in.');
+    return this.require('This Game asks you to sign in.');
+  }
+
+  /** Like `offer`, for an SDK call that a guest cannot make. An embed refuses at once, as nobody signs in there. */
+  async require(reason: string): Promise<never> {
+    const declined = this.offer(reason);
+    if (this.config.isEmbedded)
+      throw new SdkError(
+        'unavailable',
+        'An embed has no sign-in and takes no payment. The player was shown a link to the play page.',
+      );
+    await declined;
     throw new SdkError('cancelled', 'The player chose to stay a guest.');
   }
 

@@ -16,8 +16,8 @@ export class Courier {
     private readonly accountId: string | null,
     /** A client for each Game. A play page starts with its own. */
     private readonly servers = new Map<string, Server>(),
-    /** A preview must keep to its own ticket, as a new one would reach real data. */
-    private readonly isPreview = false,
+    /** A preview or an embed must keep to its own ticket, as a new one would be a play page's. */
+    private readonly keepsTicket = false,
   ) {}
 
   async deliver(item: Item): Promise<Receipt> {
@@ -27,7 +27,7 @@ export class Courier {
     } catch (error) {
       // The ticket may only have expired, so the next attempt asks for a new one.
       const isEnded = error instanceof ServerError && error.code === 'unauthorized';
-      if (isEnded && !this.isPreview) this.servers.delete(item.gameId);
+      if (isEnded && !this.keepsTicket) this.servers.delete(item.gameId);
       throw error;
     }
   }

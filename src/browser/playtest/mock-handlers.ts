@@ -2,6 +2,7 @@ import type { CallHandlers } from '../host/calls.js';
 import { matchHandlers } from '../host/matches/match-handlers.js';
 import { stepOf } from '../host/tracked-step.js';
 import type { PlaytestPageData } from '../playtest-protocol.js';
+import { readShare } from '../shared-params.js';
 import type { DriverLink } from './driver-link.js';
 import { mockLeaderboards } from './mocks/leaderboards.js';
 import { assertSignedIn, mockPlayer } from './mocks/player.js';
@@ -22,6 +23,8 @@ export function mockHandlers(data: PlaytestPageData, driver: DriverLink): CallHa
     },
     track: (args) => void stepOf(args),
     report: noop,
+    share: (args) => void readShare(args),
+    getParams: () => data.params ?? {},
     snapshot: () => ({ accepted: false }),
     ...mockPlayer(data),
     ...mockLeaderboards(data, driver),

@@ -13,3 +13,10 @@ export function isFromOwnPages(headers: IncomingHttpHeaders, publicUrl: string):
   // Not a browser, so harmless unless it somehow carries a browser's cookies.
   return cookie === undefined;
 }
+
+/**
+ * A site that puts an embed in a sandbox gives it the origin `null`. Without a cookie, its calls can do
+ * only what their ticket allows.
+ */
+export const mayBeSandboxedEmbed = ({ origin, cookie }: IncomingHttpHeaders) =>
+  origin === 'null' && cookie === undefined;

@@ -7,7 +7,7 @@ import type { Audience } from '../../platform/http/allow.decorator.js';
 import { requestOf } from '../../platform/http/request-of.js';
 import { chargeTo } from '../../platform/request-context.js';
 import { AuthErrors } from './auth.errors.js';
-import { isFromOwnPages } from './cross-site.js';
+import { isFromOwnPages, mayBeSandboxedEmbed } from './cross-site.js';
 import { SessionsService } from './sessions/sessions.service.js';
 
 /** Holds every route to its `@Allow`. */
@@ -27,6 +27,7 @@ export class RouteAccessGuard implements CanActivate {
     if (!['anyone', 'player', 'signed-in', 'admin'].includes(audience)) return true;
 
     const request = requestOf(context);
+    if (audience === 'player' && mayBeSandboxedEmbed(request.headers)) return true;
     const onlyReads = request.method === 'GET' || request.method === 'HEAD';
     if (!onlyReads && !isFromOwnPages(request.headers, this.settings.PUBLIC_URL)) {
       throw AuthErrors.crossSiteRequest({ publicUrl: this.settings.PUBLIC_URL });

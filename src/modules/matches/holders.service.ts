@@ -12,6 +12,7 @@ import type { Holder } from './holder.js';
 
 /** The longest that browsers keep a cookie. */
 const COOKIE_LIFE = 400 * DAY;
+const MIN_SECRET_LENGTH = 16;
 
 /** Says who a browser is, in matches. A guest is known by a cookie, which is set when they first enter one. */
 @Injectable()
@@ -38,6 +39,9 @@ export class HoldersService {
   /** In a preview each tab is a player, so that one person can play every seat. */
   async idIn(play: Play, reply: FastifyReply, tab = ''): Promise<string> {
     if (play.preview) return `${play.player.id} ${hashSecret(`${play.versionId} ${tab}`)}`;
+    // An embed gets no cookie, so its page keeps a secret of its own, and sends it as its tab.
+    if (play.isEmbedded)
+      return hashSecret(`embed ${tab.length < MIN_SECRET_LENGTH ? randomSecret() : tab}`);
     return (await this.ofVisitor(reply, play.account?.id)) ?? '';
   }
 
@@ -45,7 +49,7 @@ export class HoldersService {
     const accountId = play.preview ? null : (play.account?.id ?? null);
     const place = `${normalizeIp(reply.request.ip)} ${play.game.id}`;
     const address = accountId ? null : this.signer.digest('match address', place);
-    if (accountId ?? play.preview)
+    if (accountId ?? play.preview ?? play.isEmbedded)
       return { id: await this.idIn(play, reply, tab), accountId, address };
 
     const given = reply.request.cookies[this.cookie.name] ?? '';

@@ -110,6 +110,7 @@ export const playtestArguments = gameReference.extend({
     .optional()
     .describe('fast runs minutes of play in seconds, the same each time for one seed.'),
   date: date.describe('ISO 8601.'),
+  params: z.record(z.coerce.string().max(1500)).optional().describe('For getParams.'),
   seed: z.number().int().optional().describe('For Math.random.'),
   structured: z.boolean().optional().describe('false if your client shows no images.'),
 });

@@ -52,7 +52,8 @@ export class PlaytestsService {
 
   async run(actor: AccountActor, args: PlaytestArguments) {
     const { game, build, html, rules, report, versionId } = await this.subjectOf(actor, args);
-    const task = { ...toTask(args, build, await this.setups.of(game), this.settings), rules };
+    const setup = { ...(await this.setups.of(game)), params: args.params };
+    const task = { ...toTask(args, build, setup, this.settings), rules };
     const accountId = game?.ownerId ?? actor.accountId;
     const outcome = await this.queue.run(accountId, task, html);
     if ('failure' in outcome) throw PlaytestErrors.browserFailed({ failure: outcome.failure });

@@ -43,11 +43,12 @@ export class RoomsService {
     const capacity = await this.capacityOf(play);
     await this.seats.sweep();
     const key = randomSecret();
-    const { account, preview, credentialId, player } = play;
+    const { account, preview, credentialId, isEmbedded, player } = play;
     const visitor = {
       accountId: account?.id ?? null,
       preview,
       credentialId,
+      isEmbedded,
       displayName: player.displayName,
       isGuest: player.isGuest,
     };

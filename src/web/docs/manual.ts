@@ -21,6 +21,7 @@ export const MANUAL = {
     matches: 'Matches',
     site: 'The site',
     playing: 'Playing',
+    embeds: 'Embeds and sharing',
   },
   Guides: Object.fromEntries(
     Object.entries(GUIDES).map(([topic, title]) => [`guides/${topic}`, title]),

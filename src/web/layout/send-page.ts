@@ -4,16 +4,19 @@ import { renderToString } from 'preact-render-to-string';
 import { stampForms } from '../forms/stamp-forms.js';
 
 /** No inline script or style, so markup that slipped into a page could still do nothing. */
-export const PAGE_POLICY = [
+const CONTENT_RULES = [
   "default-src 'none'",
   "script-src 'self'",
   "style-src 'self'",
   "img-src 'self' https: data:",
   "connect-src 'self'",
-  "form-action 'self'",
   "base-uri 'none'",
-  "frame-ancestors 'none'",
 ].join('; ');
+
+export const PAGE_POLICY = `${CONTENT_RULES}; form-action 'self'; frame-ancestors 'none'`;
+
+/** It has no `frame-ancestors`, because even `*` refuses a sandboxed page or a desktop app. */
+export const EMBED_POLICY = `${CONTENT_RULES}; form-action 'none'`;
 
 export function sendPage(
   reply: FastifyReply,

@@ -1,5 +1,5 @@
-import { withNext } from '../layout/layout.js';
 import { Icon } from './icons.js';
+import { SignInLink } from './sign-in-link.js';
 
 // The page's script fills these in.
 
@@ -47,7 +47,7 @@ export function Boards({ here }: { here: string }) {
       </table>
       <small id="play-board-note" />
       <p id="play-guest-score" class="notice" hidden>
-        <a href={withNext('/login', here)}>Sign in</a> to put your score on the board.
+        <SignInLink here={here} /> to put your score on the board.
       </p>
     </section>
   );

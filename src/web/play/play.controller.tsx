@@ -9,24 +9,29 @@ import {
 } from '../../modules/game-sdk/document/game-hosts.js';
 import { ImagesService } from '../../modules/images/images.service.js';
 import { MatchEntryService } from '../../modules/matches/match-entry.service.js';
-import { PlayPagesService } from '../../modules/plays/access/play-pages.service.js';
+import {
+  PlayPagesService,
+  type PlayPageData,
+} from '../../modules/plays/access/play-pages.service.js';
 import { GameLinksService } from '../../modules/plays/game-links.service.js';
 import type { GameAccess } from '../../modules/policy/game-access.js';
 import { PurchasesService } from '../../modules/store/ledger/purchases.service.js';
 import { MonetizationService } from '../../modules/store/skus/monetization.service.js';
 import { SkusService } from '../../modules/store/skus/skus.service.js';
 import { Settings } from '../../platform/config/settings.js';
+import { AppError } from '../../platform/errors.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
-import { PAGE_POLICY, sendPage } from '../layout/send-page.js';
-import { withQuery } from '../parts/navigation.js';
+import { EMBED_POLICY, PAGE_POLICY, sendPage } from '../layout/send-page.js';
+
+import { EmbedCardSender } from './embed/card-sender.js';
 import { siteOriginsOf } from './frame/frame-request.js';
+import { pagePath } from './page-paths.js';
 import { PaywallPage } from './paywall.page.js';
 import { PlayPage } from './play.page.js';
 import { PlayQuery } from './play.query.js';
 
-const playPath = (slug: string, query: PlayQuery) => withQuery(`/play/${slug}`, { ...query });
-
-@Controller('play')
+/** The play page, on this site and as an embed in others. */
+@Controller()
 export class PlayController {
   constructor(
     private readonly settings: Settings,
@@ -37,9 +42,10 @@ export class PlayController {
     private readonly skus: SkusService,
     private readonly purchases: PurchasesService,
     private readonly matches: MatchEntryService,
+    private readonly cards: EmbedCardSender,
   ) {}
 
-  @Get(':slug')
+  @Get('play/:slug')
   @Allow('anyone')
   async show(
     @Param('slug') slug: string,
@@ -48,34 +54,71 @@ export class PlayController {
     @Req() request: FastifyRequest,
     @Res() reply: FastifyReply,
   ): Promise<void> {
+    const pathOf = (name: string) => pagePath('play', name, query, request);
     const opened = await this.playPages.openPage({
       slug,
       account,
       sessionHash: request.sessionHash,
       version: query.version,
-      testToken: query.test,
-      matchVersionId: query.match && (await this.matches.versionOf(query.match)),
+      ...(await this.linkIn(query)),
     });
     if ('movedTo' in opened) {
       // Not permanent: another Game can take the former slug.
-      void reply.redirect(playPath(opened.movedTo, query), 302);
-      return;
+      void reply.redirect(pathOf(opened.movedTo), 302);
+    } else if ('forSale' in opened) await this.offer(reply, opened.forSale, account, pathOf(slug));
+    else this.sendPlay(reply, opened, account, pathOf(slug));
+  }
+
+  /** It reads no cookie, so the page around it has nobody's sign-in to borrow. */
+  @Get('embed/:slug')
+  @Allow('anyone-alike')
+  async embed(
+    @Param('slug') slug: string,
+    @Query() { version, ...query }: PlayQuery,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const pathOf = (name: string) => pagePath('embed', name, query, reply.request);
+    try {
+      const link = await this.linkIn(query);
+      const opened = await this.playPages.openPage({
+        slug,
+        account: null,
+        isEmbedded: true,
+        ...link,
+      });
+      if ('movedTo' in opened) void reply.redirect(pathOf(opened.movedTo), 302);
+      else if ('forSale' in opened) opened.forSale.assert('play');
+      else this.sendPlay(reply, opened, null, pathOf(slug));
+    } catch (error) {
+      if (!(error instanceof AppError)) throw error;
+      await this.cards.send(reply, slug, pathOf(slug), error);
     }
-    if ('forSale' in opened)
-      return this.offer(reply, opened.forSale, account, playPath(slug, query));
-    const gameOrigin = gameOriginOf(opened.game.id, opened.preview !== null, this.settings);
+  }
+
+  private async linkIn({ test, match }: PlayQuery) {
+    return { testToken: test, matchVersionId: match && (await this.matches.versionOf(match)) };
+  }
+
+  private sendPlay(
+    reply: FastifyReply,
+    play: PlayPageData,
+    account: Account | null,
+    here: string,
+  ): void {
+    const { game, preview, isEmbedded } = play;
+    const gameOrigin = gameOriginOf(game.id, preview !== null, this.settings, isEmbedded);
     sendPage(
       reply,
       <PlayPage
-        play={opened}
+        play={play}
         account={account}
-        here={playPath(slug, query)}
-        playUrl={this.links.playUrl(opened.game)}
-        coverUrl={this.images.coverUrlGiven(opened.game, opened.surroundings.image)}
+        here={here}
+        playUrl={this.links.playUrl(game)}
+        coverUrl={this.images.coverUrlGiven(game, play.surroundings.image)}
         gameOrigin={gameOrigin}
         settings={this.settings}
       />,
-      { 'content-security-policy': this.policy(request, opened.game.id, gameOrigin) },
+      { 'content-security-policy': this.policy(reply.request, play, gameOrigin) },
     );
   }
 
@@ -108,16 +151,19 @@ export class PlayController {
    * A frame can navigate itself to whatever `frame-src` allows. With 'self', a Game could load this
    * site's pages with the player's cookies, so the policy names the Game's own host or folder.
    */
-  private policy(request: FastifyRequest, gameId: string, gameOrigin: string | null): string {
+  private policy(
+    request: FastifyRequest,
+    { game, isEmbedded }: PlayPageData,
+    gameOrigin: string | null,
+  ): string {
     const folders = siteOriginsOf(request, this.settings).map(
-      (origin) => origin + framePath(gameId),
+      (origin) => origin + framePath(game.id, isEmbedded),
     );
-    // A browser on another machine cannot reach a host under localhost, and uses the folder.
-    const sources = !gameOrigin
-      ? folders
-      : isLocalDomain(this.settings)
-        ? [gameOrigin.replace(/(:\d+)?$/, ':*'), ...folders]
-        : [gameOrigin];
-    return `${PAGE_POLICY}; frame-src ${sources.join(' ')}`;
+    const isLocal = isLocalDomain(this.settings);
+    const host = isLocal ? gameOrigin?.replace(/(:\d+)?$/, ':*') : gameOrigin;
+    // A browser on another machine cannot reach a host under localhost, and uses the folder. So does
+    // an embed in a sandbox, where every origin is opaque.
+    const sources = [host ?? [], !host || isLocal || isEmbedded ? folders : []].flat();
+    return `${isEmbedded ? EMBED_POLICY : PAGE_POLICY}; frame-src ${sources.join(' ')}`;
   }
 }

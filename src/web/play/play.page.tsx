@@ -1,13 +1,15 @@
 import type { PlayConfig } from '../../browser/play-config.js';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import type { PlayPageData } from '../../modules/plays/access/play-pages.service.js';
-import type { Preview } from '../../modules/plays/access/play.js';
+import { isEmbeddable, type Preview } from '../../modules/plays/access/play.js';
 import type { Settings } from '../../platform/config/settings.js';
 import { assetUrl } from '../asset-urls.js';
 import { Layout } from '../layout/layout.js';
 import { PersonLink } from '../parts/links.js';
 import { About } from './about.js';
 import { Controls } from './controls.js';
+import { EmbedLayout } from './embed/embed-layout.js';
+import { LinkBack, StartPoster } from './embed/poster.js';
 import { NewVersionNotice } from './releases.js';
 import { ShareTags } from './share-tags.js';
 import { Stage } from './stage.js';
@@ -42,6 +44,7 @@ function Head({ play: { game, access, preview }, playUrl, coverUrl }: Props) {
         playUrl={playUrl}
         coverUrl={coverUrl}
         isListed={!preview && access.allows('list')}
+        isEmbeddable={!preview && isEmbeddable(access)}
       />
     </>
   );
@@ -49,7 +52,8 @@ function Head({ play: { game, access, preview }, playUrl, coverUrl }: Props) {
 
 export function PlayPage(props: Props) {
   const { play, account, here, settings } = props;
-  const { game, access, preview, player, documentPath, ticket } = play;
+  const { game, access, preview, player, documentPath, ticket, isEmbedded = false } = play;
+  const Shell = isEmbedded ? EmbedLayout : Layout;
   const { id: gameId, title, orientation } = game;
   const banner = preview && BANNERS[access.isSuspended ? 'suspended' : preview];
   const config: PlayConfig = {
@@ -65,6 +69,7 @@ export function PlayPage(props: Props) {
     accountId: play.account?.id ?? null,
     openedAt: play.openedAt.getTime(),
     preview,
+    isEmbedded,
     player,
     saveLimitBytes: settings.LIMIT_SAVE_BYTES,
     roomLimits: {
@@ -78,7 +83,7 @@ export function PlayPage(props: Props) {
     hasReports: play.surroundings.hasReports,
   };
   return (
-    <Layout
+    <Shell
       title={title}
       account={account}
       next={here}
@@ -93,6 +98,7 @@ export function PlayPage(props: Props) {
           </p>
         )}
         <Stage orientation={orientation} here={here} />
+        {isEmbedded && <StartPoster title={title} coverUrl={props.coverUrl} />}
         <div class="play-bar">
           <div class="play-name">
             <h1>
@@ -103,10 +109,11 @@ export function PlayPage(props: Props) {
             </p>
           </div>
           <NewVersionNotice />
+          {isEmbedded && <LinkBack here={here} />}
           <Controls />
         </div>
         <About play={play} here={here} />
       </main>
-    </Layout>
+    </Shell>
   );
 }

@@ -1,14 +1,17 @@
 import type { Game } from '../../modules/games/game.entity.js';
+import { withQuery } from '../parts/navigation.js';
 
 interface Props {
   game: Game;
   playUrl: string;
   coverUrl: string | null;
   isListed: boolean;
+  isEmbeddable?: boolean;
 }
 
 /** What search engines and link previews read. */
-export function ShareTags({ game, playUrl, coverUrl, isListed }: Props) {
+export function ShareTags({ game, playUrl, coverUrl, isListed, isEmbeddable }: Props) {
+  const oembedUrl = new URL(withQuery('/oembed', { url: playUrl, format: 'json' }), playUrl).href;
   return (
     <>
       <meta property="og:title" content={game.title} />
@@ -20,6 +23,9 @@ export function ShareTags({ game, playUrl, coverUrl, isListed }: Props) {
         <meta name="description" property="og:description" content={game.description} />
       )}
       {coverUrl && <meta property="og:image" content={coverUrl} />}
+      {isEmbeddable && (
+        <link rel="alternate" type="application/json+oembed" href={oembedUrl} title={game.title} />
+      )}
       {isListed ? (
         <link rel="canonical" href={playUrl} />
       ) : (

@@ -1,9 +1,12 @@
 import type { PlayConfig } from '../../browser/play-config.js';
-import { withNext } from '../layout/layout.js';
+
 import { Icon } from './icons.js';
+import { isEmbedPath } from './page-paths.js';
 import { PurchasePrompt } from './purchase-prompt.js';
 import { ReportForm } from './report-form.js';
 import { SaveNotices, SavePrompts } from './saves.js';
+import { SharePrompt } from './share-prompt.js';
+import { SignInLink } from './sign-in-link.js';
 
 interface StageProps {
   orientation: PlayConfig['orientation'];
@@ -48,7 +51,10 @@ export function Stage({ orientation, here }: StageProps) {
         <p id="play-invite-note" role="status" hidden />
         <SaveNotices here={here} />
         <p id="play-stopped" hidden>
-          The Game has stopped responding. <a href={here}>Start it again</a>
+          The Game has stopped responding.{' '}
+          <a href={here} target="_self">
+            Start it again
+          </a>
         </p>
       </div>
       <div id="play-paused" class="play-cover" hidden>
@@ -70,11 +76,12 @@ export function Stage({ orientation, here }: StageProps) {
         <div class="play-prompt">
           <h2 id="play-sign-in-title">Play as yourself?</h2>
           <p>
-            <span id="play-sign-in-reason" /> The Game will see your name, and start again.
+            <span id="play-sign-in-reason" />{' '}
+            {isEmbedPath(here)
+              ? 'That works only on MiraDock, which opens in a new tab.'
+              : 'The Game will see your name, and start again.'}
           </p>
-          <a class="button" href={withNext('/login', here)}>
-            Sign in
-          </a>
+          <SignInLink here={here} look="button" />
           <button id="play-stay-guest" type="button" class="button quiet">
             Stay a guest
           </button>
@@ -82,12 +89,13 @@ export function Stage({ orientation, here }: StageProps) {
       </div>
       <ReportForm />
       <PurchasePrompt />
+      <SharePrompt />
       <SavePrompts />
       <div id="play-ended" class="play-cover" role="alert" hidden>
         <div class="play-prompt">
           <h2>This play has ended</h2>
           <p id="play-ended-reason" />
-          <a class="button" href={here}>
+          <a class="button" href={here} target="_self">
             Reload
           </a>
         </div>

@@ -56,6 +56,9 @@ export const EXPECTED = {
   /** The paywall shows the title to those who cannot play. */
   opensPage: { ...keepsPlaying, ...down('admin'), inReviewOwnerSuspended: 'admin', paid: ALL },
   openToGuests: { published: ALL, unshared: ALL, unlisted: ALL },
+  /** A tester comes with their test link. */
+  embedded: { ...up('tester'), published: ALL, unlisted: ALL },
+  describedForEmbeds: { published: ALL, unlisted: ALL },
   previews: up('owner editor'),
   inspects: { ...down('admin'), inReview: 'admin', inReviewOwnerSuspended: 'admin' },
   approves: { inReview: 'admin' },

@@ -141,6 +141,17 @@ const ROUTES = [
     (actor, game, path) => get(`?version=${game.archived[1]}`)(actor, game, path),
   ],
   ['GET /play/:slug', 'inspects', get('?version=review')],
+  [
+    'GET /embed/:slug',
+    'embedded',
+    async ({ web, link }) =>
+      (await openPlayOrNull({ web, link: link.replace('/play/', '/embed/') })) !== null,
+  ],
+  [
+    'GET /oembed',
+    'describedForEmbeds',
+    (actor, game, path) => get(`?url=${game.product.url}/play/${game.slug}`)(actor, game, path),
+  ],
   ['GET /play/:slug/abuse', 'sees', get()],
   ['POST /play/:slug/abuse', 'sees', post({ category: 'scam', description: 'x' })],
   [

@@ -7,7 +7,7 @@ import { ServerError } from '../server.js';
 import type { Server } from '../server.js';
 import { matchHandlers } from './match-handlers.js';
 import type { MatchWatch } from './match-watch.js';
-import { maySwitchVersion, tabId } from './tab-memory.js';
+import { embedSecret, maySwitchVersion, tabId } from './tab-memory.js';
 
 const TIMEOUT_MS = 10_000;
 /** A move is sent again after each of these waits. Its key makes it count once. */
@@ -48,7 +48,7 @@ export class Matches {
   ) {
     this.versionId = config.versionId;
     this.inviteLink = new InviteLink(config.title, 'match');
-    this.tab = config.preview ? { tab: tabId() } : {};
+    this.tab = config.preview ? { tab: tabId() } : config.isEmbedded ? { tab: embedSecret() } : {};
   }
 
   /** Then a new version is of no use to the player yet. */

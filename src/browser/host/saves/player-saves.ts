@@ -75,7 +75,8 @@ export class PlayerSaves {
       later: (work, milliseconds) => setTimeout(() => void work(), milliseconds),
     });
     new EarlierSaves(home, this.sync, pause);
-    if (player.isGuest && !preview) this.warnGuest = safariWarning();
+    // The warning offers an account, which an embed's save cannot move to.
+    if (player.isGuest && !preview && !config.isEmbedded) this.warnGuest = safariWarning();
     this.watchPage();
   }
 

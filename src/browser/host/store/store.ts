@@ -92,10 +92,7 @@ export class Store {
   }
 
   private async sell(options: PurchaseOptions): Promise<void> {
-    if (this.config.player.isGuest) {
-      await this.signIn.offer('Sign in to buy or tip.');
-      throw new SdkError('cancelled', 'The player chose to stay a guest.');
-    }
+    if (this.config.player.isGuest) return this.signIn.require('Sign in to buy or tip.');
     if (this.prompt.isOpen) {
       throw new SdkError('unavailable', 'Another purchase is open. Wait for it to end.');
     }

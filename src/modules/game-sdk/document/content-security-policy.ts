@@ -4,6 +4,8 @@ export interface Place {
   folders: string[];
   /** With an origin of the Game's own, the pages that may frame it. Otherwise its origin is opaque. */
   ownOrigin?: { ancestors: string[] };
+  /** Every page around a frame must be allowed to frame it, and around an embed that is any page. */
+  isEmbedded?: boolean;
 }
 
 /** The name, in the Game's folder, of the stand-in for browsers and frames that have no IndexedDB. */
@@ -15,7 +17,7 @@ export const INDEXED_DB_SCRIPT = '~indexed-db.js';
  */
 export function contentSecurityPolicy(
   cdnHosts: readonly string[],
-  { folders, ownOrigin }: Place,
+  { folders, ownOrigin, isEmbedded }: Place,
   hasFiles: boolean,
 ): string {
   const own = hasFiles ? (ownOrigin ? ["'self'"] : folders) : [];
@@ -35,6 +37,8 @@ export function contentSecurityPolicy(
     "object-src 'none'",
     "form-action 'none'",
     `base-uri ${own.join(' ') || "'none'"}`,
-    `frame-ancestors ${["'self'", ...(ownOrigin?.ancestors ?? [])].join(' ')}`,
+    ...(isEmbedded
+      ? []
+      : [`frame-ancestors ${["'self'", ...(ownOrigin?.ancestors ?? [])].join(' ')}`]),
   ].join('; ');
 }

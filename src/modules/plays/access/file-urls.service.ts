@@ -70,11 +70,11 @@ export class FileUrlsService {
   }
 
   private folderFor(grant: FileGrant, viewer: Viewer): string {
-    return `${framePath(grant.gameId)}~${this.signer.sign(FILES, grant, this.expiryFor(viewer))}/`;
+    return `${framePath(grant.gameId, grant.isEmbedded)}~${this.signer.sign(FILES, grant, this.expiryFor(viewer))}/`;
   }
 
-  private viewerIn({ preview, playerId, credentialId, until }: Viewer): Viewer {
-    return { preview: preview ?? undefined, playerId, credentialId, until };
+  private viewerIn({ preview, playerId, credentialId, until, isEmbedded }: Viewer): Viewer {
+    return { preview: preview ?? undefined, playerId, credentialId, until, isEmbedded };
   }
 
   /** A private URL outlasts any play, and stays the same for a week, so that the browser's cache serves it. */

@@ -22,6 +22,7 @@ export interface Viewer {
   credentialId?: string;
   /** When a tester's link ends, in milliseconds. */
   until?: number;
+  isEmbedded?: true;
 }
 
 /** Lets one player load one version: in a preview, for a match, or of a Game that guests cannot play. */
@@ -40,9 +41,14 @@ const PREVIEW_PREFIX = 'preview~';
 const PATH_TOKEN: Purpose<Pass> = { name: 'document pass' };
 export const isPathToken = (path: string) => /^[\w-]{40,}\.[\w-]{40,}$/.test(path);
 
+interface Folder {
+  gameId: string;
+  isEmbedded: boolean;
+}
+
 export interface OpenedFrame {
   version: Version;
-  /** Empty if the Game is open to guests, so that everybody shares its files' URLs. */
+  /** Names nobody if the Game is open to guests, so that everybody shares its files' URLs. */
   viewer: Viewer;
 }
 
@@ -64,16 +70,18 @@ export class FrameUrlsService {
 
   /** Some Games key their saves by their own URL, so the path is the same for every version and player. */
   pathFor(play: Play, expiresAt: Date): string {
-    const { game, preview, versionId, account, player, credentialId } = play;
-    if (!preview) return framePath(game.id) + this.passQuery(play);
+    const { game, preview, versionId, account, player, credentialId, isEmbedded } = play;
+    const folder = framePath(game.id, isEmbedded);
+    if (!preview) return folder + this.passQuery(play);
     const pass: Pass = {
       gameId: game.id,
       versionId,
       preview,
+      isEmbedded,
       ...(account && { playerId: player.id }),
       ...(credentialId && { credentialId, until: expiresAt.getTime() }),
     };
-    return `${framePath(game.id)}?${PASS_PARAMETER}=${PREVIEW_PREFIX}${this.signer.sign(PASS, pass, expiresAt)}`;
+    return `${folder}?${PASS_PARAMETER}=${PREVIEW_PREFIX}${this.signer.sign(PASS, pass, expiresAt)}`;
   }
 
   /**
@@ -87,27 +95,34 @@ export class FrameUrlsService {
     versionId,
     player,
     isPinned,
-  }: Pick<Play, 'game' | 'access' | 'versionId' | 'player' | 'isPinned'>): string {
+    isEmbedded,
+  }: Pick<Play, 'game' | 'access' | 'versionId' | 'player' | 'isPinned' | 'isEmbedded'>): string {
     const isOpen = access.allowsGuests('play');
     if (isOpen && !isPinned) return '';
     const expiresAt = new Date((Math.floor(this.clock.now().getTime() / HOUR) + 2) * HOUR);
-    const pass = { gameId: game.id, versionId, playerId: isOpen ? undefined : player.id };
+    const pass = {
+      gameId: game.id,
+      versionId,
+      playerId: isOpen ? undefined : player.id,
+      isEmbedded,
+    };
     return `?${PASS_PARAMETER}=${this.signer.sign(PASS, pass, expiresAt)}`;
   }
 
-  async open(gameId: string, path: string, passToken = ''): Promise<OpenedFrame> {
-    const { versionId, preview, playerId, credentialId, until } = this.passIn(
-      gameId,
+  async open(folder: Folder, path: string, passToken = ''): Promise<OpenedFrame> {
+    const { gameId } = folder;
+    const { versionId, preview, playerId, credentialId, until, isEmbedded } = this.passIn(
+      folder,
       path,
       passToken,
     );
-    const viewer = { preview, playerId, credentialId, until };
+    const viewer = { preview, playerId, credentialId, until, isEmbedded };
     const access = await this.playAccess.require({ gameId, ...this.identityOf(gameId, viewer) });
     const version =
       (await this.pageFacts.liveVersion(access.game.id, versionId)) ??
       (await this.versions.findForPlay(gameId, versionId));
     if (!version) throw PolicyErrors.noSuchGame();
-    return { version, viewer: !preview && access.allowsGuests('play') ? {} : viewer };
+    return { version, viewer: !preview && access.allowsGuests('play') ? { isEmbedded } : viewer };
   }
 
   /** Throws unless the viewer may play now. */
@@ -117,14 +132,14 @@ export class FrameUrlsService {
 
   private identityOf(
     gameId: string,
-    { preview = null, playerId, credentialId }: Viewer,
+    { preview = null, playerId, credentialId, isEmbedded }: Viewer,
   ): PlayIdentity {
     const accountId = playerId && this.playerIds.accountIdOf(gameId, playerId);
-    return { preview, credentialId, accountId };
+    return { preview, credentialId, accountId, isEmbedded };
   }
 
   /** Without a valid pass, a request for live play is a guest's. */
-  private passIn(gameId: string, path: string, passToken: string): Pass {
+  private passIn({ gameId, isEmbedded }: Folder, path: string, passToken: string): Pass {
     const ofThisGame = (pass: Pass | null) => {
       if (pass?.gameId === gameId) return pass;
       throw PolicyErrors.noSuchGame();
@@ -134,6 +149,6 @@ export class FrameUrlsService {
     const inPath = isPathToken(path) ? ofThisGame(this.signer.verify(PATH_TOKEN, path)) : undefined;
     if (inPath?.preview) return inPath;
     const pass = this.signer.verify(PASS, passToken);
-    return pass?.gameId === gameId ? pass : { gameId };
+    return pass?.gameId === gameId ? pass : { gameId, ...(isEmbedded && { isEmbedded }) };
   }
 }

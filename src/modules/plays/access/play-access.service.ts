@@ -12,7 +12,7 @@ import { ACCESS_EVENTS } from '../../policy/policy.events.js';
 import type { AccessChange } from '../../policy/policy.events.js';
 import { PolicyService } from '../../policy/policy.service.js';
 import { PlayErrors } from '../plays.errors.js';
-import { actionOf, actorOf, RECENT_MS } from './play.js';
+import { actorOf, assertMayPlay, RECENT_MS } from './play.js';
 import type { PlayIdentity } from './play.js';
 
 /** Who says that they may go on with a play. */
@@ -39,14 +39,12 @@ function queryOf(claimant: Claimant): AccessQuery {
 }
 
 /** Throws unless `access`, which the policy gave for this claimant, lets them play. */
-export function assertAdmits(
-  access: GameAccess | undefined,
-  { accountId, sessionHash, preview }: Claimant,
-): GameAccess {
+export function assertAdmits(access: GameAccess | undefined, claimant: Claimant): GameAccess {
+  const { accountId, sessionHash } = claimant;
   if (!access) throw PolicyErrors.noSuchGame();
   // One person's open tab must not save or score for the next person at that browser.
   if (accountId && sessionHash !== undefined && !access.isSignedIn) throw PlayErrors.playEnded();
-  return access.assert(actionOf(preview));
+  return assertMayPlay(access, claimant);
 }
 
 /**

@@ -17,7 +17,7 @@ import type { Surroundings } from './page-facts.read-model.js';
 import { PageFactsService } from './page-facts.service.js';
 import { PlayAccessService } from './play-access.service.js';
 import { PlayTicketsService } from './play-tickets.service.js';
-import { actionOf, PLAY_LIFE, requirePlayAccess } from './play.js';
+import { actionOf, assertMayPlay, PLAY_LIFE, requirePlayAccess } from './play.js';
 import type { Play, Preview } from './play.js';
 import { PlayerIdsService } from './player-ids.service.js';
 
@@ -31,6 +31,7 @@ export interface PageRequest {
   testToken?: string;
   /** The version of the match in the page's link. */
   matchVersionId?: string;
+  isEmbedded?: true;
 }
 
 /** All that a play page needs. In a staged preview, `game` has the staged metadata laid over it. */
@@ -73,7 +74,7 @@ export class PlayPagesService {
     const opened =
       request.testToken === undefined
         ? await this.openForVisitor(request)
-        : await this.openForTester(request.testToken);
+        : await this.openForTester(request.testToken, request);
     return 'forSale' in opened || opened.game.slug === request.slug
       ? opened
       : { movedTo: opened.game.slug };
@@ -95,12 +96,13 @@ export class PlayPagesService {
     sessionHash,
     version,
     matchVersionId,
+    isEmbedded,
   }: PageRequest): Promise<PlayPageData | { forSale: GameAccess }> {
     const access = await this.playAccess.forPage(personOrGuest(account), slug, sessionHash);
     if (!access) throw PolicyErrors.noSuchGame();
     const preview = previewOf(access, version);
     if (access.denial(actionOf(preview)) === 'notBought') return { forSale: access };
-    const { game } = access.assert(actionOf(preview));
+    const { game } = assertMayPlay(access, { preview, isEmbedded });
 
     const staged = preview === 'staged';
     const change = staged ? await this.stagedChanges.find(game.id) : null;
@@ -124,6 +126,7 @@ export class PlayPagesService {
         preview,
         player,
         account,
+        isEmbedded,
         ...(pinned && { isPinned: true }),
       },
       shown,
@@ -132,11 +135,11 @@ export class PlayPagesService {
     );
   }
 
-  private async openForTester(token: string): Promise<PlayPageData> {
+  private async openForTester(token: string, { isEmbedded }: PageRequest): Promise<PlayPageData> {
     const grant = this.signer.verify(TEST_LINK, token);
     if (!grant) throw PolicyErrors.deadTestLink();
     const { gameId, versionId, credentialId } = grant;
-    const tester = { account: null, preview: 'test', credentialId } as const;
+    const tester = { account: null, preview: 'test', credentialId, isEmbedded } as const;
     const access = await requirePlayAccess(this.policy, gameId, tester);
     const version = await this.versions.find(gameId, versionId);
     if (!version) throw PolicyErrors.deadTestLink();

@@ -7,7 +7,7 @@ import type { Play } from './play.js';
 
 export interface Ticket extends Pick<
   Play,
-  'id' | 'versionId' | 'isPinned' | 'preview' | 'player' | 'credentialId'
+  'id' | 'versionId' | 'isPinned' | 'isEmbedded' | 'preview' | 'player' | 'credentialId'
 > {
   gameId: string;
   accountId?: string;
@@ -50,9 +50,10 @@ export class PlayTicketsService {
     return { ...play, game: access.game, access, account, openedAt: new Date(openedAt) };
   }
 
-  /** Reads a guest's ticket for the same Game as `play`, to carry their play over after sign-in. */
+  /** Reads a guest's ticket for the same Game as `play`, to carry their play over after sign-in. An embed's play passes only to another embed's. */
   guestPlayId(token: string, play: Play): string | null {
     const ticket = this.signer.verify(TICKET, token);
-    return ticket?.player.isGuest && ticket.gameId === play.game.id ? ticket.id : null;
+    const isAlike = ticket?.gameId === play.game.id && ticket.isEmbedded === play.isEmbedded;
+    return isAlike && ticket.player.isGuest ? ticket.id : null;
   }
 }

@@ -39,6 +39,8 @@ export interface Play {
   versionId: string;
   /** Set for a real play that stays on an older version, for the sake of a match. */
   isPinned?: true;
+  /** Set for a play inside another site. Its player is a guest or a tester, and never has an account. */
+  isEmbedded?: true;
   preview: Preview | null;
   player: Player;
   /** Null for a guest, and for a tester. */
@@ -55,15 +57,31 @@ export interface PlayIdentity {
   accountId?: string | null;
   preview: Preview | null;
   credentialId?: string;
+  isEmbedded?: true;
 }
 
+/** Throws unless `access` lets this play begin or go on. A test link needs no leave to be embedded. */
+export function assertMayPlay(
+  access: GameAccess,
+  { preview, isEmbedded }: PlayIdentity,
+): GameAccess {
+  if (isEmbedded && !preview) access.assert('embed');
+  return access.assert(actionOf(preview));
+}
+
+export const isEmbeddable = (access: GameAccess) =>
+  access.allowsGuests('embed') && access.allowsGuests('play');
+
 /** Throws unless the player may still play. It asks the policy afresh. */
-export function requirePlayAccess(
+export async function requirePlayAccess(
   policy: PolicyService,
   gameId: string,
   identity: PlayIdentity,
 ): Promise<GameAccess> {
-  return policy.require(actorOf(identity), actionOf(identity.preview), { id: gameId });
+  const access = await policy.require(actorOf(identity), actionOf(identity.preview), {
+    id: gameId,
+  });
+  return assertMayPlay(access, identity);
 }
 
 export function actorOf({ accountId, credentialId }: PlayIdentity): Actor {

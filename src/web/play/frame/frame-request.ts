@@ -4,6 +4,7 @@ import {
   framePath,
   gameHostOf,
   isLocalDomain,
+  readFolderName,
 } from '../../../modules/game-sdk/document/game-hosts.js';
 import type { Viewer } from '../../../modules/plays/access/frame-urls.service.js';
 import { PolicyErrors } from '../../../modules/policy/policy.errors.js';
@@ -21,21 +22,29 @@ export function siteOriginsOf(
 
 /** A request for something in a Game's folder, on the Game's own host or on the site's. */
 export class FrameRequest {
+  readonly gameId: string;
+  readonly isEmbedded: boolean;
   readonly place: Place;
   /** Undefined on the site's own host, which serves previews and live play alike. */
   private readonly isPreviewHost: boolean | undefined;
 
   constructor(
-    readonly gameId: string,
+    folderName: string,
     readonly reply: FastifyReply,
     settings: Settings,
   ) {
     const { request } = reply;
     const own = gameHostOf(request.headers, settings);
-    const folder = framePath(encodeURIComponent(gameId));
+    const { gameId, isEmbedded } = readFolderName(folderName);
+    const folder = framePath(encodeURIComponent(gameId), isEmbedded);
+    this.gameId = gameId;
+    this.isEmbedded = isEmbedded;
     this.isPreviewHost = own?.isPreview;
     if (!own) {
-      this.place = { folders: siteOriginsOf(request, settings).map((origin) => origin + folder) };
+      this.place = {
+        folders: siteOriginsOf(request, settings).map((origin) => origin + folder),
+        isEmbedded,
+      };
       return;
     }
     const scheme = settings.PUBLIC_URL.startsWith('https') ? 'https' : 'http';
@@ -45,6 +54,7 @@ export class FrameRequest {
     this.place = {
       folders: PLAIN_HOST.test(own.host) ? [`${scheme}://${own.host}${folder}`] : [],
       ownOrigin: { ancestors: [settings.PUBLIC_URL, ...local] },
+      isEmbedded,
     };
   }
 
@@ -58,8 +68,12 @@ export class FrameRequest {
     return destination ? destination === 'iframe' : accept?.includes('text/html') === true;
   }
 
-  /** A preview must not touch what the browser has stored for live play, nor the reverse. */
-  assertHostSuits({ preview }: Viewer): void {
-    if (this.isPreviewHost === !preview) throw PolicyErrors.noSuchGame();
+  /**
+   * A preview must not touch what the browser has stored for live play, nor the reverse. And only
+   * what was made for an embed may be served where any site can frame it.
+   */
+  assertHostSuits({ preview, isEmbedded }: Viewer): void {
+    if (this.isPreviewHost === !preview || this.isEmbedded !== !!isEmbedded)
+      throw PolicyErrors.noSuchGame();
   }
 }

@@ -38,6 +38,7 @@ const fileOrFolderPage = (index: FileLinks['index'], path: string) =>
  *
  * - `/frame/ID/` is its page, and `/frame/ID/PATH` another page or a route of the first.
  * - `/frame/ID/~TOKEN/PATH` is a file of one version.
+ * - `/frame/ID-embed/` has the same for an embed.
  */
 @Controller('frame')
 export class FrameController {
@@ -107,7 +108,7 @@ export class FrameController {
   /** A path that names no other page gets the main one, as a Game with routes of its own expects. */
   private async sendPage(request: FrameRequest, path: string): Promise<void> {
     const { gameId } = request;
-    const { version, viewer } = await this.frameUrls.open(gameId, path, this.passOf(request));
+    const { version, viewer } = await this.frameUrls.open(request, path, this.passOf(request));
     request.assertHostSuits(viewer);
     if (version.fileSet === null) return this.pages.send(request, version);
     const index = await this.served.indexOf(gameId, version.fileSet);
@@ -133,7 +134,7 @@ export class FrameController {
     const file = request.isNavigation ? fileOrFolderPage(index, path) : index.find(path);
     if (!file) throw PageErrors.unknownFile({ path });
     if (isPage(file.path) && request.isNavigation) {
-      const root = `${framePath(gameId)}~${token}/`;
+      const root = `${framePath(gameId, request.isEmbedded)}~${token}/`;
       return this.pages.send(
         request,
         { pageHash: file.hash },
@@ -155,9 +156,11 @@ export class FrameController {
   private async redirectToFile(request: FrameRequest, path: string): Promise<void> {
     const { gameId, headers } = request;
     const token = /\/~([\w-]+\.[\w-]+)\//.exec(headers.referer ?? '')?.[1];
-    let root = token && `${framePath(this.fileUrls.grantIn(gameId, token).gameId)}~${token}/`;
+    let root =
+      token &&
+      `${framePath(this.fileUrls.grantIn(gameId, token).gameId, request.isEmbedded)}~${token}/`;
     if (!root) {
-      const { version, viewer } = await this.frameUrls.open(gameId, '');
+      const { version, viewer } = await this.frameUrls.open(request, '');
       request.assertHostSuits(viewer);
       const { fileSet } = version;
       if (!fileSet || !(await this.served.indexOf(gameId, fileSet)).find(path))

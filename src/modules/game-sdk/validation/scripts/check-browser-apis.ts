@@ -82,8 +82,6 @@ const NEEDS_PERMISSION = [
   'navigator.clipboard.read',
   'navigator.clipboard.readText',
   'navigator.requestMIDIAccess',
-  'navigator.share',
-
   'Notification.requestPermission',
   'showDirectoryPicker',
   'showOpenFilePicker',
@@ -103,6 +101,10 @@ const CALL_CHECKS = new Map<string, CallCheck>(
     importScripts,
     Audio: audio,
     'caches.open': noStorage,
+    'navigator.share': always(
+      'permission_blocked',
+      'is refused in the sandbox. Call MiraDock.share({ text }) instead.',
+    ),
     ...Object.fromEntries(NEEDS_PERMISSION.map((api) => [api, noPermission])),
     'navigator.serviceWorker.register': always(
       'storage_unavailable',
