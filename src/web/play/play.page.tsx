@@ -2,13 +2,15 @@ import type { PlayConfig } from '../../browser/play-config.js';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import type { Card } from '../../modules/catalogue/catalogue.service.js';
 import type { PlayPageData } from '../../modules/plays/access/play-pages.service.js';
-import type { Preview } from '../../modules/plays/access/play.js';
+import { isEmbeddable, type Preview } from '../../modules/plays/access/play.js';
 import type { Settings } from '../../platform/config/settings.js';
 import { assetUrl } from '../asset-urls.js';
 import { Layout } from '../layout/layout.js';
 import { PersonLink } from '../parts/links.js';
 import { About } from './about.js';
 import { Controls } from './controls.js';
+import { EmbedLayout } from './embed/embed-layout.js';
+import { LinkBack, StartPoster } from './embed/poster.js';
 import { NewVersionNotice } from './releases.js';
 import { ShareTags } from './share-tags.js';
 import { Stage } from './stage.js';
@@ -44,6 +46,7 @@ function Head({ play: { game, access, preview }, playUrl, coverUrl }: Props) {
         playUrl={playUrl}
         coverUrl={coverUrl}
         isListed={!preview && access.allows('list')}
+        isEmbeddable={!preview && isEmbeddable(access)}
       />
     </>
   );
@@ -51,7 +54,8 @@ function Head({ play: { game, access, preview }, playUrl, coverUrl }: Props) {
 
 export function PlayPage(props: Props) {
   const { play, account, here, settings } = props;
-  const { game, access, preview, player, documentPath, ticket } = play;
+  const { game, access, preview, player, documentPath, ticket, isEmbedded = false } = play;
+  const Shell = isEmbedded ? EmbedLayout : Layout;
   const { id: gameId, title, orientation } = game;
   const banner = preview && BANNERS[access.isSuspended ? 'suspended' : preview];
   const config: PlayConfig = {
@@ -67,6 +71,7 @@ export function PlayPage(props: Props) {
     accountId: play.account?.id ?? null,
     openedAt: play.openedAt.getTime(),
     preview,
+    isEmbedded,
     player,
     saveLimitBytes: settings.LIMIT_SAVE_BYTES,
     roomLimits: {
@@ -80,7 +85,7 @@ export function PlayPage(props: Props) {
     hasReports: play.surroundings.hasReports,
   };
   return (
-    <Layout
+    <Shell
       title={title}
       account={account}
       next={here}
@@ -100,10 +105,13 @@ export function PlayPage(props: Props) {
           </p>
         )}
         <Stage orientation={orientation} here={here} />
+        {isEmbedded && <StartPoster title={title} coverUrl={props.coverUrl} />}
         <div class="play-bar">
-          <a class="play-control play-home" href="/" title="Home">
-            <img src={assetUrl('logo.svg')} alt="Home" width="28" height="28" />
-          </a>
+          {!isEmbedded && (
+            <a class="play-control play-home" href="/" title="Home">
+              <img src={assetUrl('logo.svg')} alt="Home" width="28" height="28" />
+            </a>
+          )}
           <div class="play-name">
             <h1>
               <bdi>{title}</bdi>
@@ -113,10 +121,11 @@ export function PlayPage(props: Props) {
             </p>
           </div>
           <NewVersionNotice />
+          {isEmbedded && <LinkBack here={here} />}
           <Controls />
         </div>
         <About play={play} here={here} similar={props.similar} />
       </main>
-    </Layout>
+    </Shell>
   );
 }
