@@ -2,6 +2,9 @@ import type { PoolConfig } from 'pg';
 import { DataSource } from 'typeorm';
 import { Member } from './src/modules/access/member.entity.js';
 import { Account } from './src/modules/accounts/account.entity.js';
+import { Achievement } from './src/modules/achievements/achievement.entity.js';
+import { HiddenShowcase } from './src/modules/achievements/hidden-showcase.entity.js';
+import { Unlock } from './src/modules/achievements/unlock.entity.js';
 import { Connection } from './src/modules/auth/oauth/connection.entity.js';
 import { OauthRecord } from './src/modules/auth/oauth/oauth-record.entity.js';
 import { Password } from './src/modules/auth/passwords/password.entity.js';
@@ -72,6 +75,7 @@ export function createDataSource(url: string | undefined, pool: PoolConfig = {})
     entities: [
       AbuseReport,
       Account,
+      Achievement,
       AuditEntry,
       BlobChunk,
       BlobObject,
@@ -88,6 +92,7 @@ export function createDataSource(url: string | undefined, pool: PoolConfig = {})
       GameVisitor,
       HeldFile,
       HeldScore,
+      HiddenShowcase,
       HtmlWrite,
       Image,
       Screenshot,
@@ -128,6 +133,7 @@ export function createDataSource(url: string | undefined, pool: PoolConfig = {})
       StoredBlob,
       Submission,
       TestPurchase,
+      Unlock,
       UploadLink,
       Version,
     ],

@@ -19,6 +19,7 @@ declare namespace MiraDock {
     requestSignIn(): Promise<Player>;
     readonly storage: Saves;
     readonly leaderboards: Leaderboards;
+    readonly achievements: Achievements;
     readonly store: Store;
     readonly rooms: Rooms;
     readonly matches: Matches;
@@ -72,6 +73,20 @@ declare namespace MiraDock {
       isMe: boolean;
     }[];
     total: number;
+  }
+
+  interface Achievements {
+    unlock(key: string): Promise<{ isNew: boolean; recorded: boolean }>;
+    list(): Promise<Achievement[]>;
+  }
+
+  interface Achievement {
+    key: string | null;
+    name: string;
+    description: string | null;
+    secret: boolean;
+    unlocked: boolean;
+    share: number | null;
   }
 
   interface Store {
@@ -209,6 +224,7 @@ declare namespace MiraDock {
       winners: number[];
       /** By board, and then by player. */
       scores: Record<string, Record<string, number>>;
+      achievements?: string[];
       /** Left out if the rules' `result` ended it. */
       reason?: 'resigned' | 'timeout' | 'cancelled' | 'failed';
     } | null;

@@ -4,7 +4,8 @@ const EXAMPLES = new URL('../examples/', import.meta.url);
 
 /**
  * Each folder of examples/ is one Game, and its name is the slug. In its game.json, `game` goes to
- * publish_game, `boards` to set_game_leaderboards and `skus` to set_game_skus.
+ * publish_game, `boards` to set_game_leaderboards, `achievements` to set_game_achievements and
+ * `skus` to set_game_skus.
  */
 export async function readExamples() {
   const entries = await readdir(EXAMPLES, { withFileTypes: true });
@@ -15,9 +16,22 @@ export async function readExamples() {
 async function readExample(slug) {
   const read = (name, encoding) => readFile(new URL(`${slug}/${name}`, EXAMPLES), encoding);
   try {
-    const { game, boards = [], skus = [] } = JSON.parse(await read('game.json', 'utf8'));
+    const {
+      game,
+      boards = [],
+      achievements = [],
+      skus = [],
+    } = JSON.parse(await read('game.json', 'utf8'));
     const html = await read('game.html', 'utf8');
-    return { slug, game, boards, skus, html, cover: await read('cover.webp', 'base64') };
+    return {
+      slug,
+      game,
+      boards,
+      achievements,
+      skus,
+      html,
+      cover: await read('cover.webp', 'base64'),
+    };
   } catch (cause) {
     throw new Error(`Cannot read examples/${slug}: ${cause.message}`, { cause });
   }

@@ -36,7 +36,7 @@ const fingerprints = ({ html, cover }, game) => ({
  * left out if they match `lastSent`, which is the `sent` of an earlier call.
  */
 export async function publishExample({ call }, example, lastSent = {}) {
-  const { slug, html, cover, boards, skus } = example;
+  const { slug, html, cover, boards, achievements, skus } = example;
   const existing = await call('get_game', { slug }).catch((error) => {
     if (error.code !== 'not_found') throw error;
   });
@@ -49,6 +49,7 @@ export async function publishExample({ call }, example, lastSent = {}) {
     ...(isCurrent('html') ? {} : { html }),
   });
   await call('set_game_leaderboards', { slug, boards });
+  await call('set_game_achievements', { slug, achievements });
   await call('set_game_skus', { slug, skus });
   if (!isCurrent('cover')) {
     await call('set_game_image', { slug, imageBase64: cover, mimeType: 'image/webp' });

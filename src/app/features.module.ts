@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AchievementsModule } from '../modules/achievements/achievements.module.js';
 import { AuthModule } from '../modules/auth/auth.module.js';
 import { CatalogueModule } from '../modules/catalogue/catalogue.module.js';
 import { DeletionModule } from '../modules/deletion/deletion.module.js';
@@ -25,6 +26,7 @@ import { UploadsModule } from '../modules/uploads/uploads.module.js';
 /** Both roles load every feature: the API finds their tools, and the worker their scheduled jobs. */
 @Module({
   imports: [
+    AchievementsModule,
     AuthModule,
     CatalogueModule,
     DeletionModule,

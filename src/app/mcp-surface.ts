@@ -10,7 +10,7 @@ To ship a Game:
 4. If the Game submits scores, define its boards with set_game_leaderboards. Give it a cover with set_game_image.
 5. Call update_game with publish: true, and give the person playUrl.
 
-For a Game with images, sounds or a build step: zip its built folder, call create_upload, and run the command that it gives. get_guide explains files, playtests, and rules that run on the server.
+For a Game with images, sounds or a build step: zip its built folder, call create_upload, and run the command that it gives. get_guide explains files, achievements, playtests, and rules that run on the server.
 
 To change a Game that people play: read it with get_game, call update_game with stage: true, try testUrl, then call publish_staged or discard_staged. For a small change, use get_game_source and edit_game instead of sending the whole file. To roll back, call release_game with a versionId from list_game_versions. list_games finds a Game that you do not remember.
 

@@ -36,6 +36,8 @@ export interface MatchSummary {
   result: {
     winners: number[];
     scores: Record<string, Record<string, number>>;
+    /** The keys of this player's own. */
+    achievements?: string[];
     reason?: 'resigned' | 'timeout' | 'cancelled' | 'failed';
   } | null;
 }

@@ -30,6 +30,8 @@ export interface PlayConfig {
   /** The page asks for the boards and for the player's own reports only if there are any. */
   hasBoards: boolean;
   hasReports: boolean;
+  /** How many the Game has, and the keys of those that the player's account has. */
+  achievements: { total: number; unlocked: string[] };
 }
 
 /** Keeps the params of `MiraDock.share` apart from the play page's own query. */

@@ -60,6 +60,16 @@ export interface PlayerApi {
    * After a reload or sign-in, moves the scores of the guest play with this ticket to this play.
    */
   'boards/adopt': Call<{ guestTicket: string }, { adopted: number }>;
+  /** After a match: the rank of the player's entry, if any, or the rank that a guest's `score` would take. */
+  'boards/rank': Call<{ boardId: string; score: number }, { rank: number | null }>;
+
+  /** For a guest and in a preview it stores nothing, and `isNew` is always true. */
+  'achievements/unlock': Call<
+    { key: string },
+    Pick<ListedAchievement, 'name' | 'description'> & { isNew: boolean }
+  >;
+  /** `held` has the keys that the page keeps for a guest or a preview. */
+  'achievements/list': Call<{ held?: string[] }, { achievements: ListedAchievement[] }>;
 
   /**
    * Reserves a seat and returns the key that the socket connects with, or null if the room is full.
@@ -176,6 +186,17 @@ export interface Submission {
   rank: number;
   /** False for a guest, whose score is recorded only once they sign in. */
   recorded: boolean;
+}
+
+/** A secret one that the player lacks has no key, no description and a general name. */
+export interface ListedAchievement {
+  key: string | null;
+  name: string;
+  description: string | null;
+  secret: boolean;
+  unlocked: boolean;
+  /** Of the Game's signed-in players, from 0 to 1. Null while it has had none. */
+  share: number | null;
 }
 
 export interface Offer {

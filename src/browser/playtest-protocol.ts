@@ -1,5 +1,5 @@
 import type { MatchSnapshot, MatchSummary, MatchWish, MoveRequest } from './match-protocol.js';
-import type { Board, Offer, Standings, Submission } from './player-api.js';
+import type { Board, ListedAchievement, Offer, Standings, Submission } from './player-api.js';
 import type { RoomEvent, RoomRefusal, RoomSnapshot, StatePatch } from './room-protocol.js';
 import type { SaveEntries } from './saves/save-area.js';
 
@@ -10,6 +10,14 @@ import type { SaveEntries } from './saves/save-area.js';
 export interface PlaytestSetup {
   /** Null when the HTML does not belong to a Game yet. Any board id is then accepted. */
   boards: Board[] | null;
+  /** Missing when the HTML does not belong to a Game yet. Any key is then accepted. */
+  achievements?: {
+    key: string;
+    name: string;
+    description?: string;
+    secret?: boolean;
+    rulesOnly?: boolean;
+  }[];
   offers: Offer[];
   minPlayers: number;
   maxPlayers: number;
@@ -57,6 +65,8 @@ export interface WorldCalls {
   start(): Conditions;
   submit(boardId: string, score: number, sort: Board['sort']): Submission;
   standings(boardId: string): Standings;
+  unlock(key: string): { isNew: boolean; recorded: boolean };
+  achievements(): ListedAchievement[];
   enterRoom(how: 'create' | 'join' | 'quickMatch', code?: string): RoomSnapshot;
   send(json: string, to?: string): void;
   setState(patch: StatePatch): void;

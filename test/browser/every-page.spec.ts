@@ -41,6 +41,8 @@ async function fillSite() {
   });
   await maker.call('update_game', { gameId, title: MARKUP, stage: true });
   await maker.call('set_game_leaderboards', { gameId, boards: [board('best', { name: LONG })] });
+  const achievements = [{ key: 'won', name: MARKUP, description: MARKUP + 'W'.repeat(100) }];
+  await maker.call('set_game_achievements', { gameId, achievements });
   await maker.call('add_game_member', { gameId, username: admin.username });
   await maker.call('set_game_sharing', { gameId, remix: true });
   await maker.call('set_game_editor', { gameId, username: admin.username });
@@ -71,6 +73,7 @@ async function fillSite() {
       steps: [[MARKUP.toUpperCase(), null]],
     },
   });
+  await play.call('achievements/unlock', { key: 'won' });
   await play.call('boards/submit', { boardId: 'best', score: 7 });
   await play.call('reports/send', {
     category: 'bug',
@@ -102,6 +105,8 @@ async function fillSite() {
     rejected: `/app/games/${rejected.gameId}`,
     edited: `/app/games/${remix.gameId}`,
     profile: `/u/${maker.username}`,
+    showcase: `/u/${admin.username}/achievements`,
+    ownProfile: `/u/${admin.username}`,
     consent: (await app.begin(maker.web)).location,
     reset: mailbox.mails[1].link.slice(product.url.length),
     claimCode: await (await registerSandbox(product.url)).code(),
@@ -139,6 +144,8 @@ const PAGES = [
   ['guest', '/games', true],
   ['guest', `/games?${new URLSearchParams({ q: `${MARKUP} none`, genre: MARKUP })}`, true],
   ['guest', '{profile}', true],
+  ['guest', '{showcase}', true],
+  ['admin', '{ownProfile}', true],
   ['guest', '/play/shown', true],
   ['guest', '/play/shown/abuse', true],
   ['guest', '/embed/shown', true],

@@ -60,6 +60,7 @@ it.each(examples)('$slug validates clean, and is published whole', async (exampl
     leaderboards: example.boards,
     skus: example.skus,
   });
+  expect(game.achievements ?? []).toEqual(example.achievements);
   expect(demo.output.stdout).toContain(game.playUrl);
 
   const cover = Buffer.from(example.cover, 'base64');
@@ -145,6 +146,9 @@ describe.each([
     }
     expect(JSON.parse(await saved(play, 'progress'))).toEqual({ garden: 2, stars: 3 });
     expect(await scoreOnBoard(play)).toBe(3);
+    await play.page
+      .locator('#play-achievement-count', { hasText: '2 of 4' })
+      .waitFor({ state: 'attached' });
     await start(play, '#next');
     await play.game.getByText('Garden 2').waitFor();
     expect(play.errors).toEqual([]);

@@ -13,6 +13,7 @@ test('a whole page view takes at most 8 statements, with no help from an earlier
   product.clock.freeze();
   const { gameId, playUrl } = await site.publish(probeGame(`<script>show('running')</script>`));
   await site.call('set_game_leaderboards', { gameId, boards: [board('best')] });
+  await site.call('set_game_achievements', { gameId, achievements: [{ key: 'won', name: 'Won' }] });
   // The first is last on the board, below the top ten, which is the dearest case.
   const [account] = await atOnce(11, async (score) => {
     const player = await product.createAccount();

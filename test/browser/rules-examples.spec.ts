@@ -1,5 +1,5 @@
 import { readExamples } from '../../scripts/demo-examples.js';
-import { usePlaytests } from '../support/playtests.js';
+import { drawnGame, usePlaytests } from '../support/playtests.js';
 
 // The time limit is raised, since these tests are about what happens and not how fast.
 const product = usePlaytests({ LIMIT_PLAYTEST_SECONDS: '55' });
@@ -9,9 +9,10 @@ let creator;
 beforeAll(async () => {
   creator = await product.createCreator(undefined, { allTools: true });
   for (const wanted of ['lantern-line', 'five-pearls']) {
-    const { slug, game, html, boards } = examples.find(({ slug }) => slug === wanted);
+    const { slug, game, html, boards, achievements } = examples.find(({ slug }) => slug === wanted);
     await creator.call('publish_game', { ...game, slug, html });
     await creator.call('set_game_leaderboards', { slug, boards });
+    await creator.call('set_game_achievements', { slug, achievements });
   }
 });
 
@@ -79,7 +80,7 @@ test('Five Pearls puts the daily try on its board, and not a practice round', as
     run('clearInterval(bot)'),
   ];
   const board = `(await MiraDock.leaderboards.top('dives')).entries.map(({ score }) => score)`;
-  const { problems, values } = await playFast({
+  const { problems, values, achievements } = await playFast({
     slug: 'five-pearls',
     viewport: PHONE,
     script: [
@@ -102,8 +103,37 @@ test('Five Pearls puts the daily try on its board, and not a practice round', as
       })`),
     ],
   });
+  expect(achievements).toContain('pearl-diver');
   expect(problems).toEqual([]);
   const { dives, ...seen } = values.at(-1);
   expect(dives).toBeGreaterThanOrEqual(5);
   expect(seen).toEqual({ afterPractice: [], board: [dives], secondTry: 'over' });
+});
+
+test("a playtest lists a page's unlocks, and reports a key that it cannot unlock", async () => {
+  const { gameId } = await creator.publish({ html: drawnGame() });
+  const achievements = [
+    { key: 'first', name: 'First' },
+    { key: 'moon', name: 'Moon', secret: true },
+    { key: 'won', name: 'Won', rulesOnly: true },
+  ];
+  await creator.call('set_game_achievements', { gameId, achievements });
+  const unlock = (name) =>
+    run(`await MiraDock.achievements.unlock('${name}').catch(({ code }) => code)`);
+  const names = run('(await MiraDock.achievements.list()).map(({ name }) => name)');
+  const script = [unlock('first'), RELOAD, ...['first', 'typo', 'won'].map(unlock), names];
+  expect(await playFast({ gameId, script })).toMatchObject({
+    achievements: ['first'],
+    values: [
+      { isNew: true, recorded: true },
+      { isNew: false, recorded: true },
+      'not_found',
+      'invalid_argument',
+      ['First', 'Secret achievement', 'Won'],
+    ],
+    problems: ['set_game_achievements', 'rulesOnly'].map((fix) => ({
+      code: 'sdk_call_failed',
+      message: expect.stringContaining(fix),
+    })),
+  });
 });

@@ -95,8 +95,8 @@ describe('consent', () => {
       'create, change, publish': `create_upload publish_game update_game edit_game set_game_image publish_staged
         discard_staged restore_game_version release_game remix_game`,
       'delete your Games for good': 'delete_game',
-      'delete old versions, leaderboards and single scores':
-        'delete_game_version set_game_leaderboards remove_leaderboard_entry',
+      'delete old versions, leaderboards, achievements and single scores':
+        'delete_game_version set_game_leaderboards set_game_achievements remove_leaderboard_entry',
       'set their prices': 'set_game_skus set_game_monetization',
       'who may play, embed and remix':
         'set_game_access add_game_member remove_game_member set_game_sharing',

@@ -59,6 +59,7 @@ const TOOLS = {
   remove_leaderboard_entry: ['write', OWNED, game({ boardId: 'a', playerId: 'nobody' })],
   restore_game_version: ['write', OWNED, archived],
   run_game_rules: ['write', OWNED, game({ bot: '() => null' })],
+  set_game_achievements: ['write', OWNED, game({ achievements: [{ key: 'a', name: 'A' }] })],
   set_game_editor: ['write', OWNED, game({ username: 'stranger' })],
   set_game_sharing: ['write', OWNED, game({ remix: true })],
 };

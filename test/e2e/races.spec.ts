@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { SharesReadModel } from '../../src/modules/achievements/shares.read-model.js';
 import { DAY, SECOND } from '../../src/platform/clock.js';
 import { outcomeOf } from '../support/counting.js';
 import { onRealPostgres } from '../support/databases.js';
@@ -110,6 +111,26 @@ const RACES = [
         { pauseAt: 'lock' },
       );
       expect((await top()).map(({ score }) => score)).toEqual([7]);
+    },
+  },
+  {
+    lock: 'Achievement',
+    rule: 'an unlock that is accepted while its achievement is left out is not lost',
+    async run(race) {
+      const define = (...achievements) =>
+        tool('set_game_achievements', { gameId: store.gameId, achievements });
+      await define({ key: 'won', name: 'Won' });
+      // The pause comes before the count, so the count is taken early, while nobody has it.
+      const shares = product.app.get(SharesReadModel);
+      const counted = await shares.read(store.gameId);
+      jest.spyOn(shares, 'read').mockResolvedValueOnce(counted);
+      const [, { status }] = await race(
+        define,
+        () => store.buyer.attempt('achievements/unlock', { key: 'won' }),
+        { pauseAt: 'lock' },
+      );
+      const { achievements } = await store.buyer.call('achievements/list');
+      expect(achievements).toHaveLength(status === 200 ? 1 : 0);
     },
   },
   {

@@ -116,14 +116,14 @@ test('output schemas allow a success or an error, and use nothing that clients r
 });
 
 test("the lists are small enough for a model's context", () => {
-  expect(allTools).toHaveLength(36);
+  expect(allTools).toHaveLength(37);
   const read = allTools.map(({ name, description, inputSchema }) => ({
     name,
     description,
     inputSchema,
   }));
   expect(Buffer.byteLength(JSON.stringify(read))).toBeLessThan(45_000);
-  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(45_000);
+  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(46_000);
   expect(Buffer.byteLength(JSON.stringify(allTools))).toBeLessThan(90_000);
 });
 

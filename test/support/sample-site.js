@@ -54,6 +54,12 @@ export async function fillSite(product, stripe, mailbox) {
   await call('update_game', { description: 'Waits for review' });
   await call('update_game', { html: gameHtml('Staged'), maxPlayers: 2, stage: true });
   await call('set_game_leaderboards', { boards: [board('best')] });
+  const achievements = [
+    { key: 'first', name: AWKWARD, description: AWKWARD, secret: true },
+    { key: 'flawless', name: 'Flawless', rulesOnly: true },
+  ];
+  await call('set_game_achievements', { achievements });
+  await maker.web.post('/app/account/achievements', { visibility: 'hidden' });
   await call('set_game_skus', { skus: [HAT, GEM] });
   await call('set_game_monetization', { donations: true, shop: true });
   await call('set_game_image', asUpload(await plain('teal').png().toBuffer()));
@@ -73,6 +79,7 @@ export async function fillSite(product, stripe, mailbox) {
   await shop.spend('first');
   await shop.call('like', { liked: true });
   await shop.call('boards/submit', { boardId: 'best', score: 0.1 + 0.2 });
+  await shop.call('achievements/unlock', { key: 'first' });
   await shop.call('saves/write', { changes: [[AWKWARD, '\0\ud800', 1]] });
   await shop.call('saves/keep', { entries: '[["level","1"]]', savedAt: 1, played: true });
   await shop.call('reports/send', {
@@ -152,9 +159,11 @@ export async function observeSite(url, { token, cookie, sandbox, matchId, editor
     edited: editorToken && (await call('list_games', {}, editorToken)).games,
     credits: editorToken && (await call('get_game', { slug: 'remix' }, editorToken)).remixOf,
     invitation: editorToken && (await shows(admin, '/app', 'Invitations to edit')),
+    achievements: (await play.call('achievements/list')).achievements,
     holdings: await play.call('store/entitlements'),
     earnings: earningsIn((await maker.get('/app/earnings')).text),
     sandboxGames: (await call('list_games', {}, sandbox)).games,
+    hidesAchievements: await shows(maker, '/u/maker', 'Show achievements'),
     oldLink: (await maker.get('/play/old-name')).location,
     pages: [
       await shows(maker, '/app/account', 'maker@example.com'),

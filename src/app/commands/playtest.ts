@@ -80,14 +80,15 @@ function print(
   { ok, seed, unsupported = [] }: PlaytestResult,
 ) {
   printFindings(name, { errors: [], warnings: unsupported, info: [] });
-  for (const [index, { problems = [], warnings = [], values }] of players.entries()) {
+  for (const [index, { problems = [], warnings = [], values, achievements }] of players.entries()) {
     const who = players.length > 1 ? `Player ${index + 1}: ` : '';
     const worded = <Finding extends { message: string; step?: number }>(finding: Finding) => ({
       ...finding,
       message: who + (finding.step === undefined ? '' : `Step ${finding.step}: `) + finding.message,
     });
     printFindings(name, { errors: problems.map(worded), warnings: warnings.map(worded), info: [] });
-    if (values) console.log(`${who}Values: ${JSON.stringify(values)}`.replace(/\p{Cc}/gu, ' '));
+    for (const [label, list] of Object.entries({ Values: values, Achievements: achievements }))
+      if (list) console.log(`${who}${label}: ${JSON.stringify(list)}`.replace(/\p{Cc}/gu, ' '));
   }
   const count = players.reduce((sum, { problems = [] }) => sum + problems.length, 0);
   console.log(

@@ -1,4 +1,6 @@
 import type { PlayConfig } from '../play-config.js';
+import { connectAchievementsPanel } from './achievements/achievements-panel.js';
+import { Achievements } from './achievements/achievements.js';
 import { ActivityTracker } from './activity-tracker.js';
 import { BoardsPanel } from './boards/boards-panel.js';
 import { Leaderboards } from './boards/leaderboards.js';
@@ -35,6 +37,7 @@ async function play(config: PlayConfig): Promise<void> {
   const server = new Server(config.ticket, config.isEmbedded ? 'omit' : 'same-origin');
   const outbox = openOutbox(config, server);
   const leaderboards = new Leaderboards(config, server, outbox);
+  const achievements = new Achievements(config, server, outbox);
   const pause = new Pause();
   const fullscreen = new Fullscreen(config.orientation);
   const signIn = new SignInPrompt(config, pause);
@@ -58,8 +61,14 @@ async function play(config: PlayConfig): Promise<void> {
     ended: ({ result, me, isPractice }) => {
       for (const [boardId, scores] of Object.entries(isPractice ? {} : (result?.scores ?? {}))) {
         leaderboards.onScore(boardId);
-        if (player.isGuest && me in scores) page.guestScore.hidden = false;
+        const score = scores[me];
+        if (score === undefined) continue;
+        if (player.isGuest) page.guestScore.hidden = false;
+        ignoreFailure(leaderboards.noteVerified(boardId, score));
       }
+    },
+    granted: (keys) => {
+      ignoreFailure(achievements.noteGranted(keys));
     },
     leaving: () => saves.flush(),
   });
@@ -69,6 +78,7 @@ async function play(config: PlayConfig): Promise<void> {
     ...fullscreen.handlers,
     ...signIn.handlers,
     ...leaderboards.handlers,
+    ...achievements.handlers,
     ...store.handlers,
     ...rooms.handlers,
     ...matches.handlers,
@@ -104,6 +114,7 @@ async function play(config: PlayConfig): Promise<void> {
   game.start(gameUrlOf(config));
   void activity.report();
   if (config.hasBoards) ignoreFailure(new BoardsPanel(leaderboards).load());
+  connectAchievementsPanel(achievements, config.achievements.total);
   if (config.hasReports) refreshOwnReports();
 }
 

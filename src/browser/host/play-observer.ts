@@ -95,7 +95,8 @@ export class PlayObserver {
     if (answer.type !== 'failure' || !FAULTS.includes(answer.code)) return;
     // A Game calls `join()` to learn whether it was opened from an invitation.
     if (method.endsWith('.join')) return;
-    const isNamed = /^(leaderboards|store)\./.test(method) && typeof first === 'string';
+    const isNamed =
+      /^(achievements|leaderboards|store)\./.test(method) && typeof first === 'string';
     const call = `${method}(${isNamed ? JSON.stringify(first.slice(0, 64)) : ''})`;
     this.addError({
       kind: 'sdk_call_failed',

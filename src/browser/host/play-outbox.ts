@@ -23,6 +23,7 @@ export function openOutbox(config: PlayConfig, server: Server): Outbox {
   const showGuestNotes = () => {
     const kinds = outbox.waiting(gameId).map(({ kind }) => kind);
     page.guestScore.hidden = !kinds.includes('score');
+    page.guestAchievements.hidden = !kinds.includes('unlock');
     page.guestLike.hidden = !kinds.includes('like');
   };
   if (player.isGuest) outbox.listen(showGuestNotes);

@@ -55,6 +55,10 @@ async function send(server: Server, item: Item): Promise<Receipt> {
     case 'report':
       await server.call('reports/send', { ...item.report, key: item.id }, SEND_TIMEOUT_MS);
       return {};
+    case 'unlock':
+      if (!item.isFromRules)
+        await server.call('achievements/unlock', { key: item.key }, SEND_TIMEOUT_MS);
+      return {};
     case 'score': {
       const { boardId, score, madeAt, guestTicket } = item;
       // Adopting keeps the score's place in a tie. Submitting covers one that was never held.

@@ -6,6 +6,9 @@ const MAX_ITEMS = 500;
 /** Enough for two scores on each of a Game's boards. A Game chooses its scores, so it gets a share. */
 const MAX_SCORES_PER_GAME = 128;
 const MAX_BOARD_ID_LENGTH = 64;
+/** Apart from `MAX_ITEMS`, as a guest's wait for long and must not crowd scores out. */
+const MAX_UNLOCKS = 500;
+export const MAX_UNLOCKS_PER_GAME = 100;
 
 /** Something that a player did, which the server must hear of. */
 export type Action = { gameId: string; title: string } & (
@@ -15,6 +18,12 @@ export type Action = { gameId: string; title: string } & (
       score: number;
       /** The guest play that the server may be holding this score for, with its place in a tie. */
       guestTicket?: string;
+    }
+  | {
+      kind: 'unlock';
+      key: string;
+      /** A guest's from a match. The server hands it over with the match, so it is kept only to be shown. */
+      isFromRules?: boolean;
     }
   | { kind: 'like'; liked: boolean }
   | { kind: 'report'; report: NewReport }
@@ -42,10 +51,11 @@ export type Item = Action & {
 /** Items compete if the server would keep only one of them. */
 function contestOf(item: Item): string {
   const { accountId, gameId, kind, madeAt, id } = item;
+  const among = (subject: unknown) => JSON.stringify([accountId, gameId, kind, subject]);
   // No board has a period shorter than a UTC day.
-  const subject =
-    item.kind === 'score' ? [item.boardId, Math.floor(madeAt / DAY_MS)] : kind === 'like' ? [] : id;
-  return JSON.stringify([accountId, gameId, kind, subject]);
+  if (item.kind === 'score') return among([item.boardId, Math.floor(madeAt / DAY_MS)]);
+  if (item.kind === 'unlock') return among(item.key);
+  return among(kind === 'like' ? [] : id);
 }
 
 /**
@@ -65,11 +75,14 @@ export function redundant(waiting: Item[], added: Item): Item[] {
 export function hasRoom(items: Item[], added: Item): boolean {
   // A Like has no other way to be sent, and there is at most one for each Game.
   if (added.kind === 'like') return true;
-  if (items.length >= MAX_ITEMS) return false;
-  if (added.kind === 'report') return true;
-  const scores = items.filter(
+  const unlocks = items.filter(({ kind }) => kind === 'unlock');
+  const alike = items.filter(
     ({ kind, gameId, accountId }) =>
-      kind === 'score' && gameId === added.gameId && accountId === added.accountId,
+      kind === added.kind && gameId === added.gameId && accountId === added.accountId,
   );
-  return scores.length < MAX_SCORES_PER_GAME && added.boardId.length <= MAX_BOARD_ID_LENGTH;
+  if (added.kind === 'unlock')
+    return unlocks.length < MAX_UNLOCKS && alike.length < MAX_UNLOCKS_PER_GAME;
+  if (items.length - unlocks.length >= MAX_ITEMS) return false;
+  if (added.kind === 'report') return true;
+  return alike.length < MAX_SCORES_PER_GAME && added.boardId.length <= MAX_BOARD_ID_LENGTH;
 }

@@ -4,7 +4,12 @@ import type { Outbox } from './outbox.js';
 
 const MAX_SHOWN = 3;
 
-const NOUNS: Record<Item['kind'], string> = { score: 'score', like: 'Like', report: 'report' };
+const NOUNS: Record<Item['kind'], string> = {
+  score: 'score',
+  unlock: 'achievement',
+  like: 'Like',
+  report: 'report',
+};
 const WHEN: Record<Delay, string> = {
   offline: 'when the server can be reached',
   limit: 'later, as too many were sent at once',

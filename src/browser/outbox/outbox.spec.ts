@@ -101,6 +101,18 @@ test('a Game cannot fill the outbox, and the player hears of a score that found 
   expect(lost).toEqual(['extra']);
 });
 
+test('unlocks are kept once each, and neither they nor scores crowd the others out', () => {
+  const outbox = createBrowser().open(null, undefined);
+  const unlock = (gameId, key) => outbox.add({ ...GAME, gameId, kind: 'unlock', key });
+  for (let count = 0; count < 3; count++) unlock('game', 'same');
+  expect(outbox.list()).toHaveLength(1);
+  for (let game = 0; game < 6; game++)
+    for (let count = 0; count < 101; count++) unlock(`game-${game}`, `key-${count}`);
+  expect([outbox.waiting('game-0').length, outbox.list().length]).toEqual([100, 500]);
+  outbox.add(scoreOf(1));
+  expect(outbox.list()).toHaveLength(501);
+});
+
 test('a score expires with a notice after 30 days, and anybody’s page deletes it after 60', async () => {
   const { records, open } = createBrowser();
   open('ann', undefined).add(scoreOf(1));

@@ -38,7 +38,7 @@ export interface OutboxChange {
 }
 
 /**
- * Keeps a player's scores, Likes and reports in the browser until the server has them. An item is
+ * Keeps a player's scores, unlocks, Likes and reports in the browser until the server has them. An item is
  * stored before it is sent, and removed after the answer, so it may be sent twice but is never lost.
  * A page sends only the items of the person it was made for.
  */
@@ -172,8 +172,9 @@ export class Outbox {
   }
 
   private async sendLate(item: Item): Promise<void> {
-    // A report is still worth having, and an old one may only be on its way to a new account.
-    if (item.kind !== 'report' && this.serverTime - item.madeAt > MAX_DAYS * DAY_MS) {
+    // A report or an unlock is still worth having, and an old one may only be on its way to a new account.
+    const canExpire = item.kind === 'score' || item.kind === 'like';
+    if (canExpire && this.serverTime - item.madeAt > MAX_DAYS * DAY_MS) {
       this.conclude(item, { refusal: `It waited for more than ${MAX_DAYS} days.` });
       return;
     }

@@ -11,7 +11,7 @@ import { jsonOf } from './plain-value.js';
 type Call = Extract<GameMessage, { type: 'call' }>;
 
 const SYNC: SyncMethod = 'playtest.sync';
-const NEEDS_SERVER = /^(leaderboards|store|rooms|matches|match)\./;
+const NEEDS_SERVER = /^(leaderboards|store|rooms|matches|match)\.|^achievements\.list/;
 const MAX_ARGUMENTS_LENGTH = 100;
 const MAX_RESULT_LENGTH = 160;
 

@@ -1,3 +1,4 @@
+import { keyOf } from '../host/achievements/key.js';
 import type { CallHandlers } from '../host/calls.js';
 import { matchHandlers } from '../host/matches/match-handlers.js';
 import { stepOf } from '../host/tracked-step.js';
@@ -26,6 +27,8 @@ export function mockHandlers(data: PlaytestPageData, driver: DriverLink): CallHa
     share: (args) => void readShare(args),
     getParams: () => data.params ?? {},
     snapshot: () => ({ accepted: false }),
+    'achievements.unlock': ([key]) => driver.ask('unlock', keyOf(key)),
+    'achievements.list': () => driver.ask('achievements'),
     ...mockPlayer(data),
     ...mockLeaderboards(data, driver),
     ...mockStore(data),

@@ -1,5 +1,6 @@
 /** Each guide's title, by its topic. Its text is in docs/guides/TOPIC.md. */
 export const GUIDES = {
+  achievements: 'Achievements',
   files: 'A Game with files',
   insights: "A Game's insights",
   playtests: 'Playtesting a Game',

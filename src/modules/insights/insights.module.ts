@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AchievementsModule } from '../achievements/achievements.module.js';
 import { PlaysModule } from '../plays/plays.module.js';
 import { PolicyModule } from '../policy/policy.module.js';
 import { VersionsModule } from '../versions/versions.module.js';
@@ -10,7 +11,7 @@ import { SourceLinesService } from './source-lines.service.js';
 
 /** Real plays' errors and figures, added up by day, version and device. */
 @Module({
-  imports: [PlaysModule, PolicyModule, VersionsModule],
+  imports: [AchievementsModule, PlaysModule, PolicyModule, VersionsModule],
   providers: [
     CountingService,
     InsightsService,

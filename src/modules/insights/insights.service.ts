@@ -3,6 +3,7 @@ import { In, MoreThanOrEqual } from 'typeorm';
 import type { AccountActor } from '../../platform/actor.js';
 import { Clock, DAY, utcDay } from '../../platform/clock.js';
 import { Database } from '../../platform/database/database.js';
+import { AchievementsService } from '../achievements/achievements.service.js';
 import type { GameReference } from '../games/game-arguments.js';
 import { DEVICES } from '../plays/activity/observed-play.js';
 import { PolicyErrors } from '../policy/policy.errors.js';
@@ -62,6 +63,7 @@ export class InsightsService {
     private readonly counting: CountingService,
     private readonly releases: ReleasesReadModel,
     private readonly sourceLines: SourceLinesService,
+    private readonly achievements: AchievementsService,
   ) {}
 
   async read(actor: AccountActor, reference: GameReference, days: number) {
@@ -98,6 +100,7 @@ export class InsightsService {
       release,
       errors: await this.describe(gameId, listed),
       funnel,
+      achievements: await this.achievements.figuresOf(gameId),
       totals: figuresOf(slices, now),
       distributions: {
         loadSeconds: distributionOf('loadSeconds', slices),

@@ -24,7 +24,7 @@ export class InsightsTools {
     name: 'get_game_insights',
     title: "Read a Game's insights",
     description:
-      'See how one of your Games does in real plays, and whether the live release helped. It opens with the findings most worth acting on. Then come errors with their line of source and device, the live release against the one before, the funnel of MiraDock.track steps, load time, length of play, frame rate and return. It names a difference only where the sample carries it. get_guide has the topic insights.',
+      'See how one of your Games does in real plays, and whether the live release helped. It opens with the findings most worth acting on. Then come errors with their line of source and device, the live release against the one before, the funnel of MiraDock.track steps, achievements, load time, length of play, frame rate and return. It names a difference only where the sample carries it. get_guide has the topic insights.',
     input: question,
     output: z.object({
       findings: z.array(z.string()),
@@ -34,6 +34,7 @@ export class InsightsTools {
       release: fields,
       errors: z.array(fields),
       funnel: z.array(fields),
+      achievements: z.array(fields).optional(),
       totals: fields,
       distributions: fields,
       columns: z.array(z.string()),
@@ -45,7 +46,7 @@ export class InsightsTools {
     annotations: { ...READ_ONLY, openWorldHint: true },
   })
   async getGameInsights({ days, by, ...reference }: z.output<typeof question>, agent: Agent) {
-    const { findings, breakdowns, leftOut, ...rest } = await this.insights.read(
+    const { findings, breakdowns, leftOut, achievements, ...rest } = await this.insights.read(
       agent,
       reference,
       days,
@@ -54,6 +55,7 @@ export class InsightsTools {
       findings,
       notice: UNTRUSTED,
       ...rest,
+      ...(achievements.length > 0 && { achievements }),
       // As a table, since a month of rows would otherwise be mostly names.
       columns: [by, ...Object.keys(rest.totals)],
       rows: breakdowns[by].map((row) => Object.values(row)),

@@ -12,10 +12,12 @@ class BoardBody {
   boardId!: string;
 }
 
-class SubmitBody extends BoardBody implements RequestOf<'boards/submit'> {
+class ScoreBody extends BoardBody implements RequestOf<'boards/rank'> {
   @IsNumber({}, { message: 'score must be a finite number.' })
   score!: number;
+}
 
+class SubmitBody extends ScoreBody implements RequestOf<'boards/submit'> {
   @IsOptional()
   @IsInt()
   madeAt?: number;
@@ -80,6 +82,15 @@ export class LeaderboardsController {
   @HttpCode(200)
   aroundMe(@CurrentPlay() play: Play, @Body() body: AroundMeBody): Promise<Standings> {
     return this.scores.aroundMe(play, body.boardId, body.range);
+  }
+
+  @Post('rank')
+  @HttpCode(200)
+  async rank(
+    @CurrentPlay() play: Play,
+    @Body() { boardId, score }: ScoreBody,
+  ): Promise<ResponseOf<'boards/rank'>> {
+    return { rank: await this.scores.rankOf(play, boardId, score) };
   }
 
   @Post('adopt')

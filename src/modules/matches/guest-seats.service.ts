@@ -23,7 +23,7 @@ export class GuestSeatsService {
     private readonly seating: SeatingService,
   ) {}
 
-  /** Gives a guest's seats to an account, with the scores of those that are over. True if none is left. */
+  /** Gives a guest's seats to an account, with the scores and achievements of those that are over. True if none is left. */
   async adopt(guest: string, accountId: string): Promise<boolean> {
     const seats = await this.database.query<{ matchId: string; canMove: boolean }>(
       `SELECT match_id AS "matchId", ${CAN_MOVE} AS "canMove" FROM match_seats seat
@@ -48,7 +48,7 @@ export class GuestSeatsService {
       const match = row && moved && (await this.readModel.find('id', matchId));
       if (!match) return;
       await this.seating.touch(match);
-      await this.store.score(
+      await this.store.reward(
         match,
         match.seats.filter(({ number }) => number === moved.number),
       );

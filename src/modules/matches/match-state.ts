@@ -6,8 +6,8 @@ import type {
 } from '../../browser/match-protocol.js';
 import { SECOND } from '../../platform/clock.js';
 import { isStorable } from '../../platform/text.js';
-import { advance, ended, leave, numbersUpTo } from '../rules/referee.js';
-import type { Position, Table } from '../rules/referee.js';
+import { advance, ended, grantedTo, leave, numbersUpTo } from '../rules/referee.js';
+import type { MatchResult, Position, Table } from '../rules/referee.js';
 import type { Action, Declarations, Fault, Terms } from '../rules/rules-protocol.js';
 import { MatchErrors } from './matches.errors.js';
 
@@ -146,6 +146,12 @@ export type Standing = Pick<MatchState, 'id' | 'code' | 'terms' | 'deadline' | '
   position: Omit<Position, 'state' | 'views'>;
 };
 
+/** Another player's achievements may be secret. */
+function resultFor(result: MatchResult, me: number): MatchSummary['result'] {
+  const { achievements, ...shared } = result;
+  return { ...shared, ...(achievements && { achievements: grantedTo(result, me) }) };
+}
+
 export function summaryOf(match: Standing, me: number): MatchSummary {
   const { id, code, terms, position, deadline, seats } = match;
   const { turn, result, left } = position;
@@ -170,7 +176,7 @@ export function summaryOf(match: Standing, me: number): MatchSummary {
     turn,
     isMyTurn,
     deadline: until,
-    result,
+    result: result && resultFor(result, me),
   };
 }
 

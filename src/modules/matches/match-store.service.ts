@@ -4,10 +4,13 @@ import { Settings } from '../../platform/config/settings.js';
 import { Database } from '../../platform/database/database.js';
 import { prepared } from '../../platform/database/prepared.js';
 import { EventBus } from '../../platform/events/event-bus.js';
+import { UnlocksService } from '../achievements/unlocks.service.js';
 import { VerifiedScoresService } from '../leaderboards/scores/verified-scores.service.js';
-import type { Action } from '../rules/rules-protocol.js';
+import { grantedTo } from '../rules/referee.js';
+import type { Action, Fault } from '../rules/rules-protocol.js';
 import { statusOf } from './match-state.js';
 import type { MatchState } from './match-state.js';
+import { lostAchievement, lostScore } from './matches.errors.js';
 import { MatchChanged } from './matches.events.js';
 import type { Seat, StoredMatch } from './matches.read-model.js';
 
@@ -21,7 +24,7 @@ const WRITE = prepared(`
     WHERE id = $1 AND revision = $2 RETURNING id)
   INSERT INTO match_actions (match_id, step, action, at) SELECT id, $11, $12, $8 FROM changed RETURNING step`);
 
-/** Writes each step of a match, with the scores that it ends in. */
+/** Writes each step of a match, with the scores and achievements that it ends in. */
 @Injectable()
 export class MatchStore {
   constructor(
@@ -30,6 +33,7 @@ export class MatchStore {
     private readonly clock: Clock,
     private readonly events: EventBus,
     private readonly scores: VerifiedScoresService,
+    private readonly unlocks: UnlocksService,
   ) {}
 
   /** Gives nothing, and writes nothing, if the match has changed since it was read. */
@@ -45,12 +49,12 @@ export class MatchStore {
     };
     const write = () => this.write(match, action);
     const closesSeats = status === 'over' || action.kind === 'leave';
-    const unknownBoards = closesSeats
+    const losses = closesSeats
       ? await this.database.transaction(async () => (await write()) && this.closeSeats(match))
       : (await write()) && [];
-    if (!unknownBoards) return undefined;
+    if (!losses) return undefined;
     await this.announce(match);
-    return { match, unknownBoards };
+    return { match, losses };
   }
 
   announce({ id, revision }: Pick<MatchState, 'id' | 'revision'>): Promise<void> {
@@ -64,8 +68,26 @@ export class MatchStore {
     return new Date(Math.ceil(end.getTime() / HOUR) * HOUR);
   }
 
-  /** A guest's scores wait in the match until they sign in. Returns the boards that the Game has not defined. */
-  async score(match: StoredMatch, seats: Seat[]): Promise<string[]> {
+  /** A guest's scores and achievements wait in the match until they sign in. Returns those that the Game has not defined. */
+  async reward(match: StoredMatch, seats: Seat[]): Promise<Fault[]> {
+    const [boardIds, keys] = [await this.score(match, seats), await this.grant(match, seats)];
+    return [...boardIds.map(lostScore), ...keys.map(lostAchievement)];
+  }
+
+  private async grant(
+    { gameId, position, terms, isPreview }: StoredMatch,
+    seats: Seat[],
+  ): Promise<string[]> {
+    const unknown: string[] = [];
+    for (const { number, accountId } of terms.isPractice ? [] : seats) {
+      const keys = grantedTo(position.result, number);
+      if (keys.length > 0)
+        unknown.push(...(await this.unlocks.grant(gameId, keys, isPreview ? null : accountId)));
+    }
+    return [...new Set(unknown)];
+  }
+
+  private async score(match: StoredMatch, seats: Seat[]): Promise<string[]> {
     const { gameId, position, terms, finishedAt } = match;
     if (terms.isPractice || !position.result || !finishedAt) return [];
     // A daily match counts on its own day, however late it ends.
@@ -102,11 +124,11 @@ export class MatchStore {
     return written.length > 0;
   }
 
-  private async closeSeats(match: StoredMatch): Promise<string[]> {
+  private async closeSeats(match: StoredMatch): Promise<Fault[]> {
     await this.database.query(
       'UPDATE match_seats SET is_open = false, address = NULL WHERE match_id = $1 AND ($2 OR number = ANY($3))',
       [match.id, match.status === 'over', match.position.left],
     );
-    return this.score(match, match.seats);
+    return this.reward(match, match.seats);
   }
 }

@@ -10,6 +10,10 @@ export const lostScore = (boardId: string): Fault => ({
   message: `A score was lost, as the Game has no leaderboard ${quote(boardId)}. Define it with set_game_leaderboards.`,
 });
 
+export const lostAchievement = (key: string): Fault => ({
+  message: `An achievement was lost, as the Game has none with the key ${quote(key)}. Define it with set_game_achievements.`,
+});
+
 const describeFault = ({ message, line }: Fault) =>
   `The rules failed${line ? ` at line ${line}` : ''}. ${message}`;
 

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AchievementsModule } from '../achievements/achievements.module.js';
 import { GameSdkModule } from '../game-sdk/game-sdk.module.js';
 import { LeaderboardsModule } from '../leaderboards/leaderboards.module.js';
 import { PlaysModule } from '../plays/plays.module.js';
@@ -23,6 +24,7 @@ import { YourTurnService } from './your-turn.service.js';
 /** Turn-based matches that a Game's rules run, and bots that test those rules. */
 @Module({
   imports: [
+    AchievementsModule,
     GameSdkModule,
     LeaderboardsModule,
     PlaysModule,

@@ -19,7 +19,7 @@ import {
 import type { Step } from './match-state.js';
 import { MatchStore } from './match-store.service.js';
 import type { Change } from './match-store.service.js';
-import { lostScore, MatchErrors } from './matches.errors.js';
+import { MatchErrors } from './matches.errors.js';
 import { MatchesReadModel } from './matches.read-model.js';
 import type { StoredMatch } from './matches.read-model.js';
 import { SeatingService } from './seating.service.js';
@@ -112,8 +112,7 @@ export class MatchesService {
 
     const written = await this.store.commit(match, { ...step.next, ...more }, action, now);
     if (step.fault) await this.report(caller, versionId, step.fault);
-    for (const boardId of written?.unknownBoards ?? [])
-      await this.report(caller, versionId, lostScore(boardId));
+    for (const loss of written?.losses ?? []) await this.report(caller, versionId, loss);
     return written?.match;
   }
 

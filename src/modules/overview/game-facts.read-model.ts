@@ -3,6 +3,7 @@ import type { Board } from '../../browser/player-api.js';
 import { Batcher } from '../../platform/batcher.js';
 import { Database } from '../../platform/database/database.js';
 import { prepared } from '../../platform/database/prepared.js';
+import type { Definition } from '../achievements/achievement-arguments.js';
 import type { Game, GameMetadata } from '../games/game.entity.js';
 import type { CurrentImage } from '../images/images.service.js';
 import { creditsSql } from '../plays/access/credits.read-model.js';
@@ -27,6 +28,7 @@ export interface GameFacts
   sharing: Record<'embed' | 'remix', boolean>;
   credits: ShownCredit[];
   leaderboards: Board[];
+  achievements: Definition[] | null;
   skus: SkuDefinition[];
   monetization: Switches;
   image: CurrentImage | null;
@@ -49,6 +51,9 @@ const FACTS = prepared(`
         'boardId', board_id, 'name', name, 'sort', CASE WHEN (sort = 'asc') = is_reversed THEN 'desc' ELSE 'asc' END,
         'period', period) ORDER BY position), '[]')
       FROM leaderboards WHERE game_id = g.id) AS leaderboards,
+    (SELECT json_strip_nulls(json_agg(json_build_object('key', key, 'name', name, 'description', description,
+      'secret', nullif(secret, false), 'rulesOnly', nullif(rules_only, false)) ORDER BY position))
+      FROM achievements WHERE game_id = g.id AND position IS NOT NULL) AS achievements,
     (SELECT json_strip_nulls(coalesce(json_agg(json_build_object('sku', sku, 'name', name, 'description', description,
         'kind', kind, 'priceCents', price_cents, 'sortOrder', sort_order) ORDER BY sort_order, position), '[]'))
       FROM skus WHERE game_id = g.id AND state = 'active') AS skus,

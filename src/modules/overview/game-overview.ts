@@ -21,6 +21,7 @@ export const gameOverview = linksOutput.extend({
   maxPlayers: z.number(),
   sdkVersion: z.number(),
   leaderboards: z.array(boardDefinition),
+  achievements: z.array(z.object({}).passthrough()).optional(),
   skus: z.array(skuDefinition),
   monetization: z.object({
     donations: z.boolean(),

@@ -31,11 +31,12 @@ export class OverviewService {
 
   async describe(agent: Agent, reference: GameReference): Promise<GameOverview> {
     const game = await this.policy.authorizeRead(agent, reference, (key) => this.facts.find(key));
-    const { id, ownerId, createdWith, staged, image, credits, ...facts } = game;
+    const { id, ownerId, createdWith, staged, image, credits, achievements, ...facts } = game;
     const requested = asRequested(game, game.review);
     return {
       gameId: id,
       ...facts,
+      ...(achievements && { achievements }),
       ...this.images.describe(image),
       ...this.links.forLive(game, facts.currentVersionId, agent),
       staged: staged && {

@@ -15,7 +15,7 @@ export class OverviewTools {
     name: 'get_game',
     title: "Read a Game's settings",
     description:
-      'See what is stored for one of your Games, except its HTML: metadata, status, access, image, leaderboards, SKUs, versions and anything staged. leaderboards and skus can be sent back to their tools as they are. Call it before you change a Game. With a write credential it also gives fresh test links: testUrl for the live version and staged.testUrl for the staged one.',
+      'See what is stored for one of your Games, except its HTML: metadata, status, access, image, leaderboards, achievements, SKUs, versions and anything staged. leaderboards, achievements and skus can be sent back to their tools as they are. Call it before you change a Game. With a write credential it also gives fresh test links: testUrl for the live version and staged.testUrl for the staged one.',
     input: gameReference,
     output: gameOverview,
     access: 'read',

@@ -35,6 +35,7 @@ const playerReport = z.object({
   warnings: z.array(warning).optional().describe('Worth a look. They do not change ok.'),
   values: z.array(z.unknown()).optional().describe('One for each eval that ran.'),
   saves: z.record(z.string()).optional().describe('localStorage at the end.'),
+  achievements: z.array(z.string()).optional().describe('The keys that were unlocked.'),
   errors: z.array(z.object({ message: z.string(), ...spot, count })),
   console: z.array(z.object({ level: z.string(), text: z.string(), ...spot, count })),
   blockedRequests: z.array(z.object({ url: z.string(), ...spot, count })),

@@ -1,5 +1,6 @@
 import { BullModule } from '@nestjs/bullmq';
 import { Module } from '@nestjs/common';
+import { AchievementsModule } from '../achievements/achievements.module.js';
 import { GameSdkModule } from '../game-sdk/game-sdk.module.js';
 import { ImagesModule } from '../images/images.module.js';
 import { LeaderboardsModule } from '../leaderboards/leaderboards.module.js';
@@ -17,6 +18,7 @@ export const playtestsQueue = BullModule.registerQueue({ name: PLAYTESTS_QUEUE }
 @Module({
   imports: [
     playtestsQueue,
+    AchievementsModule,
     GameSdkModule,
     ImagesModule,
     LeaderboardsModule,

@@ -3,6 +3,7 @@ import type {
   Action,
   Declarations,
   Fault,
+  Grants,
   LeaveReason,
   Outcome,
   Program,
@@ -18,6 +19,7 @@ const MAX_ARGUMENT_BYTES = 256 * 1024;
 export interface MatchResult {
   winners: number[];
   scores: Scores;
+  achievements?: Grants;
   /** Why it ended, if the rules' `result` did not end it. */
   reason?: LeaveReason | 'cancelled' | 'failed';
 }
@@ -53,6 +55,12 @@ export const STUCK = 'Nobody can move, as turn names no player, and result gives
 
 export const numbersUpTo = (count: number) =>
   Array.from({ length: count }, (_none, index) => index + 1);
+
+/** The keys of the achievements that a result gives to one player. */
+export const grantedTo = (result: MatchResult | null, player: number): string[] =>
+  Object.entries(result?.achievements ?? {}).flatMap(([key, players]) =>
+    players.includes(player) ? key : [],
+  );
 
 export const ended = (position: Position, result: MatchResult): Position => ({
   ...position,

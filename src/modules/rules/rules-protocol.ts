@@ -50,11 +50,14 @@ export interface Declarations {
 
 export type Scores = Record<string, Record<string, number>>;
 
+/** By an achievement's key, the players who get it. */
+export type Grants = Record<string, number[]>;
+
 export interface Acted {
   state: string;
   views: string[];
   turn: number[];
-  result: { winners: number[]; scores: Scores } | null;
+  result: { winners: number[]; scores: Scores; achievements?: Grants } | null;
 }
 
 export interface Answers {

@@ -1,7 +1,6 @@
-import { Controller, Get, Param, Query, Res, UseGuards } from '@nestjs/common';
+import { Controller, Get, Query, Res, UseGuards } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Account } from '../../modules/accounts/account.entity.js';
-import { AccountsService } from '../../modules/accounts/accounts.service.js';
 import { CurrentAccount } from '../../modules/auth/current-account.decorator.js';
 import { CatalogueService } from '../../modules/catalogue/catalogue.service.js';
 import { ImagesService } from '../../modules/images/images.service.js';
@@ -10,12 +9,9 @@ import { Settings } from '../../platform/config/settings.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
 import { Throttled } from '../../platform/rate-limits/throttled.js';
 import { sendPage } from '../layout/send-page.js';
-import { PageErrors } from '../page.errors.js';
-import { PageQuery } from '../parts/page.query.js';
 import { BrowsePage } from './browse.page.js';
 import { BrowseQuery } from './browse.query.js';
 import { HomePage } from './home.page.js';
-import { ProfilePage } from './profile.page.js';
 
 const GENRES_SHOWN = 12;
 
@@ -31,7 +27,7 @@ const SearchLimit = Throttled({
 export class ArcadeController {
   constructor(
     private readonly settings: Settings,
-    private readonly accounts: AccountsService,
+
     private readonly catalogue: CatalogueService,
     private readonly yourTurn: YourTurnService,
     private readonly images: ImagesService,
@@ -73,18 +69,5 @@ export class ArcadeController {
       this.catalogue.genres(GENRES_SHOWN),
     ]);
     sendPage(reply, <BrowsePage account={account} query={query} page={page} genres={genres} />);
-  }
-
-  @Get('u/:username')
-  async profile(
-    @Param('username') username: string,
-    @Query() query: PageQuery,
-    @CurrentAccount() account: Account | null,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
-    const person = await this.accounts.findByUsername(username);
-    if (!person || person.suspendedAt) throw PageErrors.unknownProfile();
-    const page = await this.catalogue.list({ sort: 'new', ownerId: person.id }, query.page);
-    sendPage(reply, <ProfilePage account={account} person={person} page={page} />);
   }
 }

@@ -19,7 +19,7 @@ export function WriteAbilities() {
       <li>
         <strong>delete your Games for good</strong>, with your players' saves and scores
       </li>
-      <li>delete old versions, leaderboards and single scores</li>
+      <li>delete old versions, leaderboards, achievements and single scores</li>
       <li>sell things in your Games, and set their prices</li>
       <li>choose who may play, embed and remix them</li>
       <li>invite other people to edit them</li>

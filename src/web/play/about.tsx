@@ -1,6 +1,6 @@
 import type { PlayPageData } from '../../modules/plays/access/play-pages.service.js';
 import { withQuery } from '../parts/navigation.js';
-import { Boards, OwnReports, Reactions, TipButton } from './community.js';
+import { Achievements, Boards, OwnReports, Reactions, TipButton } from './community.js';
 import { ReleaseNotes } from './releases.js';
 import { Remixes } from './remixes.js';
 import { SaveLinks } from './saves.js';
@@ -38,6 +38,7 @@ export function About({ play, here }: { play: PlayPageData; here: string }) {
       <SaveLinks />
       <Reactions />
       <TipButton isShown={surroundings.takesTips} />
+      <Achievements here={here} />
       <Boards here={here} />
       <OwnReports />
       <ReleaseNotes notes={surroundings.releaseNotes} />

@@ -53,6 +53,21 @@ export function Boards({ here }: { here: string }) {
   );
 }
 
+export function Achievements({ here }: { here: string }) {
+  return (
+    <details id="play-achievements" class="play-section play-achievements" hidden>
+      <summary>
+        Achievements <small id="play-achievement-count" />
+      </summary>
+      <p id="play-guest-achievements" class="notice" hidden>
+        <SignInLink here={here} /> to collect achievements on your profile.
+      </p>
+      <ul id="play-achievement-list" class="achievements" />
+      <small id="play-achievement-note" />
+    </details>
+  );
+}
+
 export function OwnReports() {
   return (
     <section id="play-own-reports" class="play-section" hidden>

@@ -9,7 +9,7 @@ const control = (name: string, label: string) =>
     'aria-label': label,
   }) as const;
 
-export function Controls() {
+export function Controls({ hasBoards }: { hasBoards: boolean }) {
   return (
     <div class="play-controls">
       <button {...control('invite', 'Invite friends')} hidden>
@@ -26,11 +26,12 @@ export function Controls() {
         <Icon name="expand" />
       </button>
       <button
-        {...control('about-toggle', 'About')}
+        {...control('about-toggle', hasBoards ? 'Scores and About' : 'About')}
         aria-expanded="false"
         aria-controls="play-about"
       >
-        <Icon name="about" />
+        <Icon name={hasBoards ? 'podium' : 'about'} />
+        {hasBoards ? 'Scores' : 'About'}
       </button>
     </div>
   );

@@ -10,6 +10,7 @@ const PATHS = {
   newTab: 'M14 4h6v6M20 4l-9 9M18 14v6H4V6h6',
   reload: 'M20 12a8 8 0 1 1-2.6-5.9L20 8.5M20 3.5v5h-5',
   close: 'M7 7l10 10M17 7 7 17',
+  podium: 'M9 20V5h6v15M9 11H3v9h18v-6h-6',
   about: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 11v5M12 8v.01',
 };
 

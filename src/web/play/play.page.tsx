@@ -81,6 +81,7 @@ export function PlayPage(props: Props) {
     maySnapshot: access.allows('snapshot'),
     hasBoards: play.surroundings.hasBoards,
     hasReports: play.surroundings.hasReports,
+    achievements: { ...play.surroundings.achievements, ...(preview && { unlocked: [] }) },
   };
   return (
     <Shell
@@ -110,7 +111,7 @@ export function PlayPage(props: Props) {
           </div>
           <NewVersionNotice />
           {isEmbedded && <LinkBack here={here} />}
-          <Controls />
+          <Controls hasBoards={play.surroundings.hasBoards} />
         </div>
         <About play={play} here={here} />
       </main>

@@ -19,6 +19,7 @@ export function Stage({ orientation, here }: StageProps) {
   return (
     <section id="play-stage" class="play-stage" aria-label="Game">
       <div id="play-screen" class="play-screen" />
+      <div id="play-toasts" class="play-toasts" aria-live="polite" />
       <div class="play-notices" role="status">
         <noscript>
           <p>Games need JavaScript. Turn it on, then reload this page.</p>

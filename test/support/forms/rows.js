@@ -116,6 +116,10 @@ export const FORMS = {
     press: 'Save name',
     shows: 'Saved.',
   }),
+  '/app/account/achievements': async ({ product }) => {
+    const { web, username } = await createMaker(product);
+    return { as: web, at: `/u/${username}`, press: 'Hide achievements', shows: 'Only you can see' };
+  },
   '/app/account/password': onAccountPage({
     fill: { current: PASSWORD, password: NEW_PASSWORD },
     press: 'Change password',

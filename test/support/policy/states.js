@@ -66,6 +66,7 @@ export async function createGameIn(state, product, stripe, people) {
   const stage = () => call('update_game', { minPlayers: 1, stage: true });
   await stage();
   await call('set_game_leaderboards', { boards: [board('best')] });
+  await call('set_game_achievements', { achievements: [{ key: 'won', name: 'Won' }] });
   await call('add_game_member', { username: people.member.username });
   await call('set_game_sharing', { remix: true });
   for (const { username } of [people.editor, people.stranger])
@@ -90,6 +91,7 @@ export async function createGameIn(state, product, stripe, people) {
     const uploadUrl = body.result?.structuredContent.uploadUrl ?? '/upload/none';
     actors[name] = { ...actor, link, play, seatKey, uploadUrl };
   }
+  await actors.stranger.play.call('achievements/unlock', { key: 'won' });
   await actors.stranger.play.call('reports/send', {
     category: 'bug',
     description: 'x',

@@ -111,6 +111,11 @@ const ROUTES = [
   ['GET /', 'listed', links],
   ['GET /games', 'listed', links],
   ['GET /u/:username', 'listed', links],
+  [
+    'GET /u/:username/achievements',
+    'listed',
+    (actor, game) => links(actor, game, '/u/stranger/achievements'),
+  ],
   ['GET /sitemap.xml', 'listed', links],
   ['GET /sitemap-games.xml', 'listed', links],
   [
@@ -179,7 +184,8 @@ const ROUTES = [
 
   ...`start time version like saves/load saves/write rooms/enter reports/send reports/mine
       saves/open saves/commit saves/keep saves/list-kept saves/read-kept
-      boards/list boards/submit boards/top boards/around-me boards/adopt boards/panel
+      boards/list boards/submit boards/top boards/around-me boards/adopt boards/panel boards/rank
+      achievements/unlock achievements/list
       matches/enter matches/open matches/move matches/resign matches/mine
       store/offers store/entitlements store/buy store/status store/cancel store/consume`
     .split(/\s+/)
@@ -319,6 +325,7 @@ const TOOLS = [
   ['create_upload', 'changes', tool()],
   ['set_game_image', 'changes', tool({ imageBase64: 'AAAA', mimeType: 'image/png' })],
   ['set_game_leaderboards', 'changes', tool({ boards: [board('best')] })],
+  ['set_game_achievements', 'changes', tool({ achievements: [{ key: 'won', name: 'Won' }] })],
   ['remove_leaderboard_entry', 'changes', tool({ boardId: 'best', playerId: 'nobody' })],
   ['set_game_skus', 'manages', tool(({ state }) => ({ skus: state === 'paid' ? [PASS] : [] }))],
   ['set_game_monetization', 'manages', tool({ donations: false })],
@@ -415,7 +422,7 @@ export const ABOUT_NO_GAME = `
   GET /account/forgotten, POST /account/forgotten, GET /account/reset, POST /account/reset,
   GET /account/confirm, POST /account/confirm,
   GET /app/account, POST /app/account/name, POST /app/account/password, POST /app/account/mail,
-  POST /app/account/mail/remove, POST /app/account/delete,
+  POST /app/account/mail/remove, POST /app/account/delete, POST /app/account/achievements,
   GET /app/account/saves, POST /app/account/saves/:gameId/delete,
   GET /app/mcp, POST /app/mcp, POST /app/mcp/:id/revoke, POST /app/mcp/:id/disconnect,
   GET /app/games/new, POST /app/games/new, POST /app/earnings, GET /app/earnings/onboarding,

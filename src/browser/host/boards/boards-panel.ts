@@ -3,7 +3,9 @@ import { element } from '../elements.js';
 import { focusGame } from '../focus.js';
 import { page } from '../page.js';
 import { textForPlayer } from '../server.js';
-import type { Leaderboards } from './leaderboards.js';
+import { showToast } from '../toasts.js';
+import { keepFresh } from './keep-fresh.js';
+import type { Leaderboards, Ranked } from './leaderboards.js';
 
 const PERIODS: Record<Board['period'], string> = {
   alltime: 'All time',
@@ -21,6 +23,11 @@ export class BoardsPanel {
   private timer: number | undefined;
 
   constructor(private readonly leaderboards: Leaderboards) {
+    // On a narrow screen that button is labelled "Scores".
+    page.aboutButton.addEventListener('click', () => {
+      page.boards.scrollIntoView({ block: 'nearest' });
+    });
+    leaderboards.onRank = this.announce.bind(this);
     page.boardChoice.addEventListener('change', () => {
       void this.refresh();
       focusGame();
@@ -45,15 +52,29 @@ export class BoardsPanel {
     page.boards.hidden = boards.length === 0;
     this.boards = boards;
     this.show(panel.rows, noteOn(panel));
+    keepFresh(page.boards, () => void this.refresh({ keepsRows: true }));
   }
 
-  private async refresh(): Promise<void> {
+  private announce(boardId: string, { rank, isNewBest, recorded }: Ranked): void {
+    const name = this.boards.find((board) => board.boardId === boardId)?.name ?? 'the leaderboard';
+    const place = `#${rank.toLocaleString()} on ${name}`;
+    const note = isNewBest ? 'New best!' : 'With your best score';
+    showToast(`rank ${boardId}`, {
+      kind: 'rank',
+      title: recorded ? place : `You would be ${place}`,
+      detail: recorded ? note : 'Sign in to get on the board.',
+    });
+  }
+
+  /** With `keepsRows`, a failure leaves what is shown, since the player asked for nothing. */
+  private async refresh({ keepsRows = false } = {}): Promise<void> {
     const request = ++this.latestRequest;
-    const { rows, note } = await this.leaderboards.panel(page.boardChoice.value).then(
-      (panel) => ({ rows: panel.rows, note: noteOn(panel) }),
-      (error: unknown) => ({ rows: [], note: textForPlayer(error) }),
-    );
-    if (request === this.latestRequest) this.show(rows, note);
+    try {
+      const panel = await this.leaderboards.panel(page.boardChoice.value);
+      if (request === this.latestRequest) this.show(panel.rows, noteOn(panel));
+    } catch (error) {
+      if (request === this.latestRequest && !keepsRows) this.show([], textForPlayer(error));
+    }
   }
 
   private show(rows: BoardPanel['rows'], note: string): void {

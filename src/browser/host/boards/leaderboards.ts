@@ -7,6 +7,8 @@ import type { HandlersFor } from '../calls.js';
 import type { Server } from '../server.js';
 import { waitAtMost } from '../with-timeout.js';
 
+export type Ranked = Pick<Submission, 'rank' | 'recorded'> & { isNewBest?: boolean };
+
 /** The SDK's leaderboard calls. Their arguments come from the Game. */
 export class Leaderboards {
   readonly handlers: HandlersFor<'leaderboards'> = {
@@ -16,6 +18,7 @@ export class Leaderboards {
   };
 
   onScore: (boardId: string) => void = () => undefined;
+  onRank: (boardId: string, ranked: Ranked) => void = () => undefined;
   /** Resolves once the scores that waited from earlier visits have been tried, or that is slow. */
   private readonly ready: Promise<unknown>;
   private adoption: Promise<void> | undefined;
@@ -50,6 +53,7 @@ export class Leaderboards {
     // The guest's better score is in the outbox already.
     if (!recorded && !isNewBest) this.outbox.remove(item);
     if (isNewBest) this.onScore(boardId);
+    this.onRank(boardId, { rank, isNewBest, recorded });
     return { best, isNewBest, rank, recorded };
   }
 
@@ -64,6 +68,12 @@ export class Leaderboards {
       boardId: boardIdOf(boardId),
       range: countOf(range),
     });
+  }
+
+  /** For a score that a match's rules gave this player. */
+  async noteVerified(boardId: string, score: number): Promise<void> {
+    const { rank } = await this.server.call('boards/rank', { boardId, score }, SEND_TIMEOUT_MS);
+    if (rank) this.onRank(boardId, { rank, recorded: !this.config.player.isGuest });
   }
 
   async panel(boardId?: string): Promise<BoardPanel> {

@@ -17,6 +17,8 @@ export interface MatchListener {
   changed(match: MatchSnapshot): void;
   /** Its scores are on their boards by now. */
   ended(match: MatchSnapshot): void;
+  /** The keys that a match gave this player, whether it has just ended or was opened afterwards. */
+  granted(keys: string[]): void;
   /** The page is about to load again. */
   leaving(): Promise<unknown>;
 }
@@ -163,6 +165,8 @@ export class Matches {
 
   private show(match: MatchSnapshot): void {
     this.current = match;
+    if (!match.isPractice && match.result?.achievements)
+      this.listener.granted(match.result.achievements);
     if (match.status === 'waiting') this.inviteLink.show(match.code);
     else this.inviteLink.hide();
     const title = document.title.replace(/^Your turn · /, '');

@@ -4,7 +4,7 @@ import { assertLocked } from '../../../platform/database/transaction.js';
 import { Leaderboard } from '../leaderboard.entity.js';
 import { BoardEntryRecord } from './board-entry.entity.js';
 import type { BoardPeriod, Place, RankedPeriod } from './place.js';
-import { RANKING_QUERIES } from './ranking-queries.js';
+import { RANKING_QUERIES, REVERSED, STORED } from './ranking-queries.js';
 
 export interface Ranking {
   rows: { accountId: string; sortKey: number; rank: number }[];
@@ -45,6 +45,18 @@ export class EntriesService {
 
   around(period: RankedPeriod, accountId: string | null, range: number): Promise<Ranking> {
     return this.read('around', period, [accountId, range]);
+  }
+
+  /** The rank that a score would take now. With the last turn there can be, it loses every tie. */
+  async rankOfNew(
+    { leaderboardId, periodKey, isReversed }: RankedPeriod,
+    sortKey: number,
+  ): Promise<number> {
+    const [{ rank }] = (await this.database.query(
+      `SELECT ${(isReversed ? REVERSED : STORED).rankAt}($1, $2, $3, $4) AS rank`,
+      [leaderboardId, periodKey, sortKey, String(2n ** 63n - 1n)],
+    )) as [{ rank: number }];
+    return rank;
   }
 
   /** The keys of the nearest days or weeks on either side that have entries. */

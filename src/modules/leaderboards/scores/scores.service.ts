@@ -84,6 +84,19 @@ export class ScoresService {
     return this.standings(play, boardId, (period) => this.entries.around(period, accountId, range));
   }
 
+  /** The rank of the player's entry, or the rank that a guest's score would take. */
+  async rankOf(
+    { game, account, preview }: Play,
+    boardId: string,
+    score: number,
+  ): Promise<number | null> {
+    const board = await this.boards.require(game.id, boardId);
+    if (preview) return 1;
+    const period = this.currentPeriodOf(board);
+    if (account) return (await this.entries.around(period, account.id, 0)).rows[0]?.rank ?? null;
+    return this.entries.rankOfNew(period, board.storedSort === 'asc' ? score : -score);
+  }
+
   /** Takes over an earlier guest play's scores. Each keeps the period and turn in which it was made. */
   async adopt(play: Play, guestTicket: string): Promise<number> {
     const guest = play.preview ? null : this.tickets.guestPlayId(guestTicket, play);

@@ -4,6 +4,7 @@ import type { AccountActor } from '../../../platform/actor.js';
 import { SECOND } from '../../../platform/clock.js';
 import { Settings } from '../../../platform/config/settings.js';
 import { quote } from '../../../platform/text.js';
+import { AchievementsService } from '../../achievements/achievements.service.js';
 import { oneFileBuild } from '../../game-sdk/files/game-build.js';
 import { ValidHtmlService } from '../../game-sdk/valid-html.service.js';
 import { VerifiedScoresService } from '../../leaderboards/scores/verified-scores.service.js';
@@ -44,6 +45,7 @@ export class BotRunsService {
     private readonly gameRules: GameRulesService,
     private readonly runner: RulesRunner,
     private readonly scores: VerifiedScoresService,
+    private readonly achievements: AchievementsService,
   ) {}
 
   async run(actor: AccountActor, bot: string, args: RuleRunArguments) {
@@ -76,6 +78,9 @@ export class BotRunsService {
         ? []
         : [`It stopped after ${seconds} s, in the match with seed ${bots.current.seed}.`]),
       ...(game ? await this.boardWarnings(game.id, rules.boards) : []),
+      ...(game && report.achievements
+        ? await this.grantWarnings(game.id, Object.keys(report.achievements))
+        : []),
     ];
     const { log, position } = bots.current;
     return {
@@ -103,6 +108,13 @@ export class BotRunsService {
     if (!rules) throw MatchErrors.noRules();
     const source = rulesIn(sanitized, rules);
     return { game: access?.game, rules: { ...rules, key: keyOf(source), source } };
+  }
+
+  private async grantWarnings(gameId: string, granted: string[]): Promise<string[]> {
+    const known = await this.achievements.definitionsOf(gameId);
+    return granted
+      .filter((key) => !known.some((one) => one.key === key))
+      .map((key) => `${quote(key)} will be lost. Define it with set_game_achievements.`);
   }
 
   private async boardWarnings(gameId: string, named: string[]): Promise<string[]> {

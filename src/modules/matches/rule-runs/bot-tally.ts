@@ -35,6 +35,11 @@ export class BotTally {
     const boards = new Set(whole.flatMap(({ scores }) => Object.keys(scores)));
     const scoresOn = (board: string) =>
       whole.flatMap(({ scores }) => Object.values(scores[board] ?? {}));
+    const keys = new Set(whole.flatMap(({ achievements = {} }) => Object.keys(achievements)));
+    const grantRateOf = (key: string) =>
+      rounded(
+        whole.filter(({ achievements }) => achievements?.[key]?.length).length / whole.length,
+      );
     return {
       played: this.matches.length,
       finished: whole.length,
@@ -51,6 +56,9 @@ export class BotTally {
             .filter((board) => scoresOn(board).length > 0)
             .map((board) => [board, spreadOf(scoresOn(board))]),
         ),
+      }),
+      ...(keys.size > 0 && {
+        achievements: Object.fromEntries([...keys].map((key) => [key, grantRateOf(key)])),
       }),
     };
   }

@@ -13,6 +13,8 @@ export interface Surroundings {
   credits: ShownCredit[];
   takesTips: boolean;
   hasBoards: boolean;
+  /** How many achievements the player can see, and the keys of those that they have. */
+  achievements: { total: number; unlocked: string[] };
   /** Whether the player has reported anything about this Game. */
   hasReports: boolean;
   /** Newest first. */
@@ -50,6 +52,10 @@ const factsSql = (versionColumns: string) => `
       AND EXISTS (SELECT FROM payout_accounts WHERE state = 'active'
         AND account_id = (SELECT owner_id FROM games WHERE id = asked.game_id)),
     'hasBoards', EXISTS (SELECT FROM leaderboards WHERE game_id = asked.game_id),
+    'achievements', (SELECT json_build_object('total', count(*), 'unlocked', coalesce(json_agg(key) FILTER (WHERE has), '[]'))
+      FROM achievements a LEFT JOIN LATERAL (
+        SELECT true AS has FROM unlocks WHERE achievement_id = a.id AND account_id = asked.account_id LIMIT 1) AS own ON true
+      WHERE a.game_id = asked.game_id AND (a.position IS NOT NULL OR has)),
     'hasReports', EXISTS (SELECT FROM reports WHERE game_id = asked.game_id AND reporter_id = asked.account_id),
     'releaseNotes', (${RELEASE_NOTES_SQL})
   ) AS surroundings

@@ -101,6 +101,7 @@ async function reportOf(
     warnings: warnings.length > 0 ? warnings : undefined,
     values: seen.values,
     saves: seen.saves,
+    achievements: seen.achievements,
     errors: seen.errors,
     console: seen.console,
     blockedRequests: seen.blockedRequests,

@@ -6,7 +6,7 @@ const text = z.string().transform((given) => toStorable(given.slice(0, 300)));
 const logs = z.array(text).max(20);
 const json = z.string().refine(isStorable);
 const line = z.number().int().min(1).max(1e9).optional().catch(undefined);
-const boardId = json.refine((id) => id.length <= 100);
+const identifier = json.refine((id) => id.length <= 100);
 
 function valueOf(request: Request): z.ZodTypeAny {
   if (request.kind === 'choose')
@@ -14,7 +14,7 @@ function valueOf(request: Request): z.ZodTypeAny {
   if (request.kind === 'load') return z.null();
   if (request.kind !== 'act') {
     return z.object({
-      boards: z.array(boardId).max(20),
+      boards: z.array(identifier).max(20),
       daily: z.boolean(),
       turnSeconds: z.number().min(10).max(1e9).nullable(),
       hasLeave: z.boolean(),
@@ -25,13 +25,18 @@ function valueOf(request: Request): z.ZodTypeAny {
   const players = z.array(player).max(count);
   const key = z.string().refine((given) => /^[1-9]\d*$/.test(given) && Number(given) <= count);
   const scores = z
-    .record(boardId, z.record(key, z.number().finite()))
+    .record(identifier, z.record(key, z.number().finite()))
     .refine((boards) => Object.keys(boards).length <= 20);
+  const achievements = z
+    .record(identifier, players)
+    .refine((all) => Object.keys(all).length <= 100);
   return z.object({
     state: json,
     views: z.array(json).length(count),
     turn: players,
-    result: z.object({ winners: players, scores }).nullable(),
+    result: z
+      .object({ winners: players, scores, achievements: achievements.optional() })
+      .nullable(),
   });
 }
 

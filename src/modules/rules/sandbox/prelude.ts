@@ -1,4 +1,4 @@
-import type { Acted, Action, Moment, Request, Scores } from '../rules-protocol.js';
+import type { Acted, Action, Grants, Moment, Request, Scores } from '../rules-protocol.js';
 
 // This file runs inside QuickJS, before the rules. So it can import only types. The rules can tamper
 // with it, and `answers.ts` checks all that it says.
@@ -128,10 +128,23 @@ function playersIn(given: unknown, what: string): number[] {
   return [...new Set(list as number[])].sort((a, b) => a - b);
 }
 
+function grantsIn(given: unknown): Grants {
+  insist(
+    isObject(given) && !Array.isArray(given) && Object.keys(given).length <= 100,
+    'achievements must list players for each of up to 100 keys, such as { flawless: [1] }.',
+  );
+  return Object.fromEntries(
+    Object.entries(given).map(([key, players]) => [
+      key,
+      playersIn(players || [], `achievements["${key}"]`),
+    ]),
+  );
+}
+
 function resultIn(rules: Rules, given: unknown): Acted['result'] {
   if (!given) return null;
   insist(
-    isObject(given) && ('winners' in given || 'scores' in given),
+    isObject(given) && ['winners', 'scores', 'achievements'].some((name) => name in given),
     'result must give null, or { winners, scores }. For a draw, give { winners: [] }.',
   );
   const scores = (given.scores ?? {}) as Scores;
@@ -144,7 +157,8 @@ function resultIn(rules: Rules, given: unknown): Acted['result'] {
     );
     playersIn(Object.keys(own).map(Number), `scores["${board}"]`);
   }
-  return { winners: playersIn(given.winners ?? [], 'winners'), scores };
+  const achievements = given.achievements ? grantsIn(given.achievements) : undefined;
+  return { winners: playersIn(given.winners ?? [], 'winners'), scores, achievements };
 }
 
 const contextOf = ({ terms, now }: Moment) => ({

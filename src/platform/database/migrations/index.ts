@@ -35,6 +35,7 @@ import { Matches1798600004000 } from './1798600004000-matches.js';
 import { ForgivingSearch1798600005000 } from './1798600005000-forgiving-search.js';
 import { Sharing1798700000000 } from './1798700000000-sharing.js';
 import { EditorsAndRemixes1798700000500 } from './1798700000500-editors-and-remixes.js';
+import { Achievements1798700001000 } from './1798700001000-achievements.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -75,4 +76,5 @@ export const MIGRATIONS = [
   ForgivingSearch1798600005000,
   Sharing1798700000000,
   EditorsAndRemixes1798700000500,
+  Achievements1798700001000,
 ];

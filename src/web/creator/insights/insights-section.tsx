@@ -39,7 +39,7 @@ interface Props {
 }
 
 export function InsightsSection({ insights, plays, releaseDays }: Props) {
-  const { findings, totals, funnel, breakdowns, release } = insights;
+  const { findings, totals, funnel, achievements, breakdowns, release } = insights;
   const { measures } = release;
   const playsChart = (
     <DayChart
@@ -48,7 +48,23 @@ export function InsightsSection({ insights, plays, releaseDays }: Props) {
       releaseDays={releaseDays}
     />
   );
-  if (totals.plays === 0) return playsChart;
+  const achievementBars = achievements[0] && (
+    <Bars
+      title="Achievements, among signed-in players ever"
+      rows={achievements.map(({ name, retired, players: [count] }) => [
+        retired ? `${name} (retired)` : name,
+        count,
+      ])}
+      whole={achievements[0].players[1]}
+    />
+  );
+  if (totals.plays === 0)
+    return (
+      <>
+        {playsChart}
+        {achievementBars}
+      </>
+    );
   const percentByDay = (name: 'withError' | 'overAMinute' | 'return1') =>
     plays.map(({ day }) => ({
       day,
@@ -108,6 +124,7 @@ export function InsightsSection({ insights, plays, releaseDays }: Props) {
             whole={totals.plays}
           />
         )}
+        {achievementBars}
         {DISTRIBUTIONS.map(([distribution, title, name]) => {
           const rows = bandsOf(insights, distribution, name);
           return (

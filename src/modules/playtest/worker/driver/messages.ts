@@ -61,6 +61,7 @@ export interface Observations extends Pick<
   | 'bytesToFirstPicture'
   | 'values'
   | 'saves'
+  | 'achievements'
 > {
   dropped: Record<string, number>;
   refusedFiles: RefusedFile[];

@@ -4,12 +4,13 @@ import type { RoomEvent } from '../../../../browser/room-protocol.js';
 import type { Conditions, TestPlayer, WorldCalls } from '../../../../browser/playtest-protocol.js';
 import { LeaderboardErrors } from '../../../leaderboards/leaderboards.errors.js';
 import type { Step } from '../../../matches/match-state.js';
-import { lostScore } from '../../../matches/matches.errors.js';
+import { lostAchievement, lostScore } from '../../../matches/matches.errors.js';
 import type { PlayerPlan } from '../../playtest-task.js';
 import { Input } from './input.js';
 import type { DriverTask, Observations, Picture } from './messages.js';
 import type { Tab } from './tab.js';
 import { Timeline } from './timeline.js';
+import { ScratchAchievements } from './world/scratch-achievements.js';
 import type { ScratchBoards } from './world/scratch-boards.js';
 import type { MatchVisitor, ScratchMatches } from './world/scratch-matches.js';
 import type { RoomVisitor, ScratchRoom } from './world/scratch-room.js';
@@ -36,6 +37,7 @@ export interface World {
 export class Tester implements RoomVisitor, MatchVisitor {
   readonly timeline: Timeline;
   readonly input: Input;
+  private readonly achievements: ScratchAchievements;
   private loads = 0;
   private isOffline = false;
   /** The date at the playtest's start, if it is not the real one. */
@@ -50,6 +52,7 @@ export class Tester implements RoomVisitor, MatchVisitor {
   ) {
     const { task, turns, room, matches } = world;
     this.date = task.date;
+    this.achievements = new ScratchAchievements(task.setup.achievements);
     this.timeline = new Timeline(tab, task, turns, async () => {
       room.freeAbandonedSeats();
       await matches.catchUp(this);
@@ -62,7 +65,9 @@ export class Tester implements RoomVisitor, MatchVisitor {
     const hasAsked = places.some(({ callers }) => callers.has(this));
     const hasMet = places.some(({ accompanied }) => accompanied.has(this));
     const room = hasMet ? 'accompanied' : hasAsked ? 'alone' : undefined;
-    return { ...this.tab.observer.observations, room };
+    const { unlocked } = this.achievements;
+    const achievements = unlocked.size > 0 ? [...unlocked] : undefined;
+    return { ...this.tab.observer.observations, room, achievements };
   }
 
   deliver(event: RoomEvent): void {
@@ -92,6 +97,10 @@ export class Tester implements RoomVisitor, MatchVisitor {
       : ({ sort: 'desc' } as const);
     if (board) this.world.boards.submit(this.player, boardId, score, board.sort);
     else this.hearRules({ fault: lostScore(boardId) });
+  }
+
+  grant(key: string): void {
+    if (!this.achievements.grant(key)) this.hearRules({ fault: lostAchievement(key) });
   }
 
   /** Resolves once the SDK calls that the Game made as it loaded have been answered. */
@@ -170,6 +179,11 @@ export class Tester implements RoomVisitor, MatchVisitor {
         return boards.submit(this.player, boardId, score, sort);
       },
       standings: boards.standings.bind(boards, this.player),
+      unlock: (key) => ({
+        isNew: this.achievements.unlock(key),
+        recorded: !this.player.isGuest && !this.isOffline,
+      }),
+      achievements: () => this.achievements.list(),
       enterRoom: room.enter.bind(room, this),
       send: room.send.bind(room, this),
       setState: room.setState.bind(room, this),

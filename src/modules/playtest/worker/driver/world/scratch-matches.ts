@@ -27,7 +27,7 @@ import type {
   Step,
 } from '../../../../matches/match-state.js';
 import { MatchErrors } from '../../../../matches/matches.errors.js';
-import { NOT_BEGUN } from '../../../../rules/referee.js';
+import { grantedTo, NOT_BEGUN } from '../../../../rules/referee.js';
 import type { Action } from '../../../../rules/rules-protocol.js';
 
 /** A playtest that starts more drops its oldest. */
@@ -41,6 +41,7 @@ export interface MatchVisitor {
   /** What the rules logged, and what went wrong in them. */
   hearRules(step: Pick<Step, 'logs' | 'fault'>): void;
   score(boardId: string, score: number): void;
+  grant(key: string): void;
 }
 
 interface ScratchMatch extends MatchState {
@@ -222,11 +223,13 @@ export class ScratchMatches {
         ? MatchErrors.rulesFailed({ fault })
         : MatchErrors.refusedByRules({ message: refusal ?? '' });
 
-    const scores = match.terms.isPractice ? [] : Object.entries(next.position.result?.scores ?? {});
+    const result = match.terms.isPractice ? null : next.position.result;
+    const scores = Object.entries(result?.scores ?? {});
     for (const { number, visitor: seated } of match.seats) {
       this.accompanied.add(seated);
       for (const [boardId, { [number]: score }] of scores)
         if (score !== undefined) seated.score(boardId, score);
+      for (const key of grantedTo(result, number)) seated.grant(key);
     }
     this.update(match, { ...next, ...more });
   }
