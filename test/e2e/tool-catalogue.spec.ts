@@ -116,7 +116,7 @@ test('output schemas allow a success or an error, and use nothing that clients r
 });
 
 test("the lists are small enough for a model's context", () => {
-  expect(allTools).toHaveLength(36);
+  expect(allTools).toHaveLength(37);
   const read = allTools.map(({ name, description, inputSchema }) => ({
     name,
     description,

@@ -22,6 +22,7 @@ export const gameOverview = linksOutput.extend({
   sdkVersion: z.number(),
   phoneProblem: z.string().optional().describe('Why it ranks lower on phones.'),
   leaderboards: z.array(boardDefinition),
+  achievements: z.array(z.object({}).passthrough()).optional(),
   skus: z.array(skuDefinition),
   monetization: z.object({
     donations: z.boolean(),

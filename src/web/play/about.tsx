@@ -2,7 +2,7 @@ import type { Card } from '../../modules/catalogue/catalogue.service.js';
 import type { PlayPageData } from '../../modules/plays/access/play-pages.service.js';
 import { Cards } from '../parts/cards.js';
 import { withQuery } from '../parts/navigation.js';
-import { Boards, OwnReports, Reactions, TipButton } from './community.js';
+import { Achievements, Boards, OwnReports, Reactions, TipButton } from './community.js';
 import { ReleaseNotes } from './releases.js';
 import { Remixes } from './remixes.js';
 import { SaveLinks } from './saves.js';
@@ -48,6 +48,7 @@ export function About({
       <SaveLinks />
       <Reactions />
       <TipButton isShown={surroundings.takesTips} />
+      <Achievements here={here} />
       <Boards here={here} />
       <OwnReports />
       <ReleaseNotes notes={surroundings.releaseNotes} />
