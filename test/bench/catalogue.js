@@ -3,7 +3,7 @@ import { searchWordsOf } from '../../dist/src/modules/games/search-words.js';
 import { gameHtml } from '../support/games.js';
 import { openPlay } from '../support/players.js';
 import { slugsIn } from '../support/site.js';
-import { createVisitor } from '../support/visitor.js';
+import { createVisitor, PASSWORD } from '../support/visitor.js';
 import { growthRow, milliseconds } from './measure.js';
 import { atTwoSizes, withSite } from './site.js';
 
@@ -54,8 +54,19 @@ async function seedGames(site, count) {
       ],
     );
   }
+  await site.sql(`UPDATE games SET phone_problem = 'Too wide.' WHERE slug LIKE '%1'`);
+  // This player has played and liked one Game in ten.
+  const player = createVisitor(site.url);
+  await player.post('/signup', { username: 'player', password: PASSWORD });
+  await site.sql(
+    `WITH played AS (
+       INSERT INTO last_plays SELECT g.id, a.id, g.id, published_at FROM games g, accounts a
+       WHERE slug LIKE '%2' AND username = 'player' RETURNING *)
+     INSERT INTO likes (game_id, account_id, liked_at) SELECT game_id, account_id, played_at FROM played`,
+  );
   await site.sql('VACUUM ANALYZE');
-  return createVisitor(site.url);
+  const guest = createVisitor(site.url);
+  return { guest, player, phone: { get: (path) => guest.get(path, { 'user-agent': 'Mobile' }) } };
 }
 
 const PAGES = {
@@ -69,13 +80,24 @@ const PAGES = {
   'search for two words': (turn) => `/games?q=${word(1 + (turn % 20))}+${word(30 + (turn % 50))}`,
 };
 
+/** The name of each row, who asks, and for what. */
+const VISITS = [
+  ...Object.entries(PAGES).map(([name, pathAt]) => [name, 'guest', pathAt]),
+  ...['home', 'genre', 'search for a common word'].map((name) => [
+    `${name}, on a phone`,
+    'phone',
+    PAGES[name],
+  ]),
+  ['home, with played and liked Games', 'player', PAGES.home],
+];
+
 export const benchCatalogue = () =>
   atTwoSizes(
     seedGames,
     async (visitors) => {
       const rows = [];
-      for (const [name, pathAt] of Object.entries(PAGES)) {
-        const measures = visitors.map((visitor) => {
+      for (const [name, who, pathAt] of VISITS) {
+        const measures = visitors.map(({ [who]: visitor }) => {
           let turn = 0;
           return () =>
             milliseconds(async () =>

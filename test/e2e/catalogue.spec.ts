@@ -154,7 +154,7 @@ test.each([
 });
 
 test("a Creator's name finds their Games, after those that mention it", async () => {
-  await maker.web.post('/app/account/name', { displayName: 'Ada Quill' });
+  await maker.web.post('/app/account/name', { displayName: 'Áda Quill' });
   await publish('mentions', { description: 'For Quill' });
   await publish('own', { genreTags: ['maze'] });
   await publish('hidden', { publish: false });
@@ -162,7 +162,10 @@ test("a Creator's name finds their Games, after those that mention it", async ()
     ['mentions', 'own'],
     ['own', 'mentions'],
   ]);
-  expect(await listed('/games?q=ada&genre=maze')).toEqual(['own']);
+  for (const typed of ['ada', 'ÁDA', 'A\u0301da'])
+    expect(await listed(`/games?q=${typed}&genre=maze`)).toEqual(['own']);
+  await (await product.createCreator()).publish({ slug: 'newer', genreTags: ['maze'] });
+  expect(await search('ada maze')).toEqual(['own', 'newer']);
 });
 
 test('a search with words to spare ranks by how many match, within the genre, and learns no word from a draft', async () => {

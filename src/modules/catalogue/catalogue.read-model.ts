@@ -25,7 +25,7 @@ export const CARD = `id, slug, title, genre_tags AS "genreTags", cover_image_url
   phone_problem IS NOT NULL AS "isCutOffOnPhones"`;
 /** Bounds on the work of one search. */
 const MAX_CREATORS = 20;
-const MAX_SCORED = 1000;
+const MAX_SCORED = 300;
 
 /** Each term is a `tsquery` for one word. */
 interface LooseWish {
@@ -103,11 +103,12 @@ export class CatalogueReadModel {
       [`(${terms.join(' | ')})`, ...(genre ? [genre] : [])].join(' & ');
     const matching = (query: string) => `SELECT id FROM ${LISTED} WHERE search_words @@ ${query}`;
     return this.database.query(
-      `WITH titled AS MATERIALIZED (${matching('$1')}), others AS MATERIALIZED (${matching('$2')})
+      `WITH titled AS MATERIALIZED (${matching('$1')}), others AS MATERIALIZED (${matching('$2')}),
+         named AS MATERIALIZED (SELECT id FROM accounts WHERE name_words(display_name, username) && name_words($4, ''))
        SELECT ${CARD} FROM ${LISTED}
        WHERE id = ANY(ARRAY((SELECT id FROM titled LIMIT ${MAX_SCORED}) UNION (SELECT id FROM others LIMIT ${MAX_SCORED})))
        ORDER BY (SELECT count(*) FROM unnest($3::tsquery[]) AS term WHERE search_words @@ term)
-         + (name_words(owner_name, '') && name_words($4, ''))::int DESC, ${orderSql(order)}
+         + (owner_id IN (SELECT id FROM named LIMIT ${MAX_SCORED}))::int DESC, ${orderSql(order)}
        LIMIT $5`,
       [candidates(inTitle), candidates(anywhere), [...inTitle, ...anywhere], typed, limit],
     );

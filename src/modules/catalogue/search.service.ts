@@ -18,6 +18,8 @@ export interface Search {
  * Games with every word in their title come first, then those with every word anywhere, and then those of
  * a Creator of that name. In such tiers PostgreSQL can stop at a page's end, where a score would have it read
  * every match. Only a search that finds nothing is scored.
+ *
+ * `pg_trgm` would score every match of a common word, and misses most typos in short words.
  */
 @Injectable()
 export class SearchService {

@@ -37,6 +37,7 @@ import { Sharing1798700000000 } from './1798700000000-sharing.js';
 import { EditorsAndRemixes1798700000500 } from './1798700000500-editors-and-remixes.js';
 import { Achievements1798700001000 } from './1798700001000-achievements.js';
 import { PlayersHome1798700002000 } from './1798700002000-players-home.js';
+import { NamesWithoutAccents1798700002500 } from './1798700002500-names-without-accents.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -79,4 +80,5 @@ export const MIGRATIONS = [
   EditorsAndRemixes1798700000500,
   Achievements1798700001000,
   PlayersHome1798700002000,
+  NamesWithoutAccents1798700002500,
 ];
