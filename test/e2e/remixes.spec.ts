@@ -39,18 +39,22 @@ test('embeds start on and remixes off, and a switch that is left out keeps its v
   });
 });
 
-test("a remix is a draft with the live source and boards, and nothing of the original's players or money", async () => {
+test("a remix is a draft with the live source, boards and achievements, and nothing of the original's players or money", async () => {
   await author.call('update_game', { gameId, genreTags: ['space'], maxPlayers: 3 });
   await author.call('update_game', { gameId, html: gameHtml('secret'), title: 'No', stage: true });
   await author.call('set_game_leaderboards', { gameId, boards: [board('best')] });
-  await author.call('set_game_skus', { gameId, skus: [HAT] });
+  const achievements = [{ key: 'landed', name: 'Landed', secret: true }];
+await author.call('set_game_achievements', { gameId, achievements });
+await author.call('set_game_skus', { gameId, skus: [HAT] });
   await author.call('add_game_member', { gameId, username: fan.username });
   const play = await openPlay(fan.web, playUrl);
   await play.start();
   await play.call('boards/submit', { boardId: 'best', score: 7 });
 
-  const remix = await fan.call('remix_game', { slug });
-  expect(remix.warnings).toEqual([expect.stringContaining('SKUs were not copied')]);
+  await play.call('achievements/unlock', { key: 'landed' });
+
+const remix = await fan.call('remix_game', { slug });
+expect(remix.warnings).toEqual([expect.stringContaining('SKUs were not copied')]);
   const call = (name, args = {}) => fan.call(name, { gameId: remix.gameId, ...args });
   expect(await call('get_game')).toMatchObject({
     title: 'Moon',
@@ -58,8 +62,8 @@ test("a remix is a draft with the live source and boards, and nothing of the ori
     genreTags: ['space'],
     maxPlayers: 3,
     leaderboards: [board('best')],
-    skus: [],
-    staged: null,
+    achievements,
+skus: [], staged: null,
     memberCount: 0,
     currentVersionId: remix.versionId,
     sharing: { remix: false },
@@ -69,7 +73,8 @@ test("a remix is a draft with the live source and boards, and nothing of the ori
     playCount: 0,
     leaderboards: [{ entries: 0 }],
   });
-  expect(JSON.stringify(await call('get_game_source'))).toMatch(/^(?!.*secret).*live/);
+  expect((await call('get_game_insights')).achievements).toMatchObject([{ players: [0, 0] }]);
+expect(JSON.stringify(await call('get_game_source'))).toMatch(/^(?!.*secret).*live/);
   expect((await fan.call('list_games')).writesThisHour.used).toBe(1);
 
   await author.call('set_game_sharing', { gameId, remix: false });

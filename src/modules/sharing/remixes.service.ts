@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { AccountActor } from '../../platform/actor.js';
 import { Database } from '../../platform/database/database.js';
+import { AchievementsService } from '../achievements/achievements.service.js';
 import type { GameReference } from '../games/game-arguments.js';
 import type { Game } from '../games/game.entity.js';
 import { BoardsService } from '../leaderboards/boards.service.js';
@@ -26,7 +27,8 @@ export class RemixesService {
     private readonly files: FilesService,
     private readonly publishing: PublishingService,
     private readonly boards: BoardsService,
-    private readonly skus: SkusService,
+    private readonly achievements: AchievementsService,
+private readonly skus: SkusService,
   ) {}
 
   async remix(
@@ -50,7 +52,8 @@ export class RemixesService {
 
   private async furnish(actor: AccountActor, { id: gameId }: Game, original: Game): Promise<void> {
     await this.boards.replace(actor, { gameId }, await this.boards.list(original.id));
-    const stored = this.database.repository(RemixCredit);
+    await this.achievements.copyDefinitions(original.id, gameId);
+const stored = this.database.repository(RemixCredit);
     const credits = creditsFor(
       actor.accountId,
       { originalId: original.id, creatorId: original.ownerId, title: original.title },

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AchievementsModule } from '../achievements/achievements.module.js';
 import { GamesModule } from '../games/games.module.js';
 import { LeaderboardsModule } from '../leaderboards/leaderboards.module.js';
 import { PlaysModule } from '../plays/plays.module.js';
@@ -12,7 +13,7 @@ import { SharingTools } from './sharing.tools.js';
 
 /** Whether a Game may be embedded or remixed, and making remixes. */
 @Module({
-  imports: [
+  imports: [AchievementsModule,
     GamesModule,
     LeaderboardsModule,
     PlaysModule,

@@ -2,6 +2,7 @@ import type { ListedEditor } from '../../modules/editors/editors.read-model.js';
 import { PostButton } from '../parts/buttons.js';
 import { PersonLink } from '../parts/links.js';
 import type { PageQuery } from '../parts/page.query.js';
+import { embedCode } from '../play/embed/embed-code.js';
 import { AddPerson } from './add-person.js';
 import type { GameView } from './game-app.js';
 import { GameFrame } from './game-frame.js';
@@ -26,7 +27,7 @@ export function SharingPage({ view, query, editors, embedUrl }: Props) {
         {allowsEmbeds && (
           <label>
             Paste this into your page
-            <textarea readOnly rows={4} value={embedUrl} />
+            <textarea readOnly rows={4} value={embedCode(view.game, embedUrl)} />
           </label>
         )}
       </section>
