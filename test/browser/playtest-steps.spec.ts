@@ -276,7 +276,10 @@ test('`miradock playtest` plays a folder here and a page on the server, and sets
       drawnGame('', '<script src="rules.js"></script>'),
     );
     await writeFile(join(cwd, 'game/rules.js'), 'let lives = 2;');
-    await writeFile(join(cwd, 'page.html'), drawnGame('let lives = 3;'));
+    await writeFile(
+      join(cwd, 'page.html'),
+      drawnGame(`let lives = 3; MiraDock.achievements.unlock('first');`),
+    );
     await writeFile(
       join(cwd, 'steps.json'),
       '\uFEFF[{ "action": "expect", "code": "lives === 3" }]\r\n',
@@ -291,7 +294,10 @@ test('`miradock playtest` plays a folder here and a page on the server, and sets
       MIRADOCK_TOKEN: creator.token,
       CHROMIUM_PATH: 'none',
     };
-    expect(await miradock(['page.html'], server)).toEqual([0, 'No problems.\n']);
+    expect(await miradock(['page.html'], server)).toEqual([
+      0,
+      'Achievements: ["first"]\nNo problems.\n',
+    ]);
   } finally {
     await rm(cwd, { recursive: true });
   }
