@@ -44,8 +44,8 @@ test("a remix is a draft with the live source, boards and achievements, and noth
   await author.call('update_game', { gameId, html: gameHtml('secret'), title: 'No', stage: true });
   await author.call('set_game_leaderboards', { gameId, boards: [board('best')] });
   const achievements = [{ key: 'landed', name: 'Landed', secret: true }];
-await author.call('set_game_achievements', { gameId, achievements });
-await author.call('set_game_skus', { gameId, skus: [HAT] });
+  await author.call('set_game_achievements', { gameId, achievements });
+  await author.call('set_game_skus', { gameId, skus: [HAT] });
   await author.call('add_game_member', { gameId, username: fan.username });
   const play = await openPlay(fan.web, playUrl);
   await play.start();
@@ -53,8 +53,8 @@ await author.call('set_game_skus', { gameId, skus: [HAT] });
 
   await play.call('achievements/unlock', { key: 'landed' });
 
-const remix = await fan.call('remix_game', { slug });
-expect(remix.warnings).toEqual([expect.stringContaining('SKUs were not copied')]);
+  const remix = await fan.call('remix_game', { slug });
+  expect(remix.warnings).toEqual([expect.stringContaining('SKUs were not copied')]);
   const call = (name, args = {}) => fan.call(name, { gameId: remix.gameId, ...args });
   expect(await call('get_game')).toMatchObject({
     title: 'Moon',
@@ -63,7 +63,8 @@ expect(remix.warnings).toEqual([expect.stringContaining('SKUs were not copied')]
     maxPlayers: 3,
     leaderboards: [board('best')],
     achievements,
-skus: [], staged: null,
+    skus: [],
+    staged: null,
     memberCount: 0,
     currentVersionId: remix.versionId,
     sharing: { remix: false },
@@ -74,7 +75,7 @@ skus: [], staged: null,
     leaderboards: [{ entries: 0 }],
   });
   expect((await call('get_game_insights')).achievements).toMatchObject([{ players: [0, 0] }]);
-expect(JSON.stringify(await call('get_game_source'))).toMatch(/^(?!.*secret).*live/);
+  expect(JSON.stringify(await call('get_game_source'))).toMatch(/^(?!.*secret).*live/);
   expect((await fan.call('list_games')).writesThisHour.used).toBe(1);
 
   await author.call('set_game_sharing', { gameId, remix: false });

@@ -123,7 +123,7 @@ test("the lists are small enough for a model's context", () => {
     inputSchema,
   }));
   expect(Buffer.byteLength(JSON.stringify(read))).toBeLessThan(45_000);
-  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(46_000);
+  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(45_000);
   expect(Buffer.byteLength(JSON.stringify(allTools))).toBeLessThan(90_000);
 });
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { ListedAchievement, ResponseOf } from '../../browser/player-api.js';
 import { Clock } from '../../platform/clock.js';
-import { BatchSize, runWithRests } from '../../platform/database/batches.js';
+import { repeatWhileFull } from '../../platform/database/batches.js';
 import { Database } from '../../platform/database/database.js';
 import { ScheduledJob } from '../../platform/queue/scheduled-job.decorator.js';
 import { toStorable } from '../../platform/text.js';
@@ -78,14 +78,10 @@ export class UnlocksService {
   /** An unlock is marked and added in one statement, so no reader counts it twice or misses it. */
   @ScheduledJob('count-unlocks')
   async countUnlocks(): Promise<void> {
-    await runWithRests(this.countInSteps());
+    await repeatWhileFull((size) => this.database.query(COUNT, [size]));
   }
 
-  private async *countInSteps(): AsyncGenerator<void> {
-    const size = new BatchSize();
-    const count = (most: number) => this.database.query<{ isFull: boolean }>(COUNT, [most]);
-    while ((await size.use(count))[0]?.isFull) yield;
-  }
+  
 
   private add(gameId: string, keys: string[], accountId: string | null, by: 'page' | 'rules') {
     const parameters = [gameId, keys, accountId, this.clock.now(), by === 'rules'];

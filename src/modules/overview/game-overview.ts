@@ -35,15 +35,7 @@ export const gameOverview = linksOutput.extend({
   accessMode: z.enum(ACCESS_MODES),
   memberCount: z.number(),
   sharing: z.object({ embed: z.boolean(), remix: z.boolean() }),
-  remixOf: z
-    .array(
-      z.object({
-        title: z.string().nullable(),
-        slug: z.string().nullable(),
-        creator: z.string().nullable(),
-      }),
-    )
-    .optional(),
+  remixOf: z.array(z.object({}).passthrough()).optional(),
   isEditor: z.boolean().optional().describe('You edit it for its owner.'),
   review: reviewOutput.nullable(),
 });

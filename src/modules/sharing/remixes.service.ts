@@ -28,7 +28,7 @@ export class RemixesService {
     private readonly publishing: PublishingService,
     private readonly boards: BoardsService,
     private readonly achievements: AchievementsService,
-private readonly skus: SkusService,
+    private readonly skus: SkusService,
   ) {}
 
   async remix(
@@ -53,7 +53,7 @@ private readonly skus: SkusService,
   private async furnish(actor: AccountActor, { id: gameId }: Game, original: Game): Promise<void> {
     await this.boards.replace(actor, { gameId }, await this.boards.list(original.id));
     await this.achievements.copyDefinitions(original.id, gameId);
-const stored = this.database.repository(RemixCredit);
+    const stored = this.database.repository(RemixCredit);
     const credits = creditsFor(
       actor.accountId,
       { originalId: original.id, creatorId: original.ownerId, title: original.title },

@@ -13,7 +13,8 @@ import { SharingTools } from './sharing.tools.js';
 
 /** Whether a Game may be embedded or remixed, and making remixes. */
 @Module({
-  imports: [AchievementsModule,
+  imports: [
+    AchievementsModule,
     GamesModule,
     LeaderboardsModule,
     PlaysModule,

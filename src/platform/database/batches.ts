@@ -34,3 +34,14 @@ export async function runWithRests(
   }
   return false;
 }
+
+/** Runs a statement that takes a batch's size, and says in `isFull` whether more may be left. */
+export async function repeatWhileFull(
+  batch: (size: number) => Promise<{ isFull: boolean }[]>,
+): Promise<void> {
+  async function* steps() {
+    const size = new BatchSize();
+    while ((await size.use(batch))[0]?.isFull) yield;
+  }
+  await runWithRests(steps());
+}

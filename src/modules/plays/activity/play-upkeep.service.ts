@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, DAY, utcDay } from '../../../platform/clock.js';
-import { BatchSize, runWithRests } from '../../../platform/database/batches.js';
+import { repeatWhileFull } from '../../../platform/database/batches.js';
 import { Database } from '../../../platform/database/database.js';
 import { BatchedDeletion } from '../../../platform/deletion/batched-deletion.js';
 import { ScheduledJob } from '../../../platform/queue/scheduled-job.decorator.js';
@@ -36,7 +36,7 @@ export class PlayUpkeepService {
   /** A change is deleted and added in one statement, so no reader counts it twice or misses it. */
   @ScheduledJob('add-up-plays')
   async addUpChanges(): Promise<void> {
-    await runWithRests(this.addUpInSteps());
+    await repeatWhileFull((size) => this.database.query(ADD_UP, [size]));
   }
 
   /** The daily totals have all that is wanted of these rows. An account's go with the account. */
@@ -52,9 +52,5 @@ export class PlayUpkeepService {
     }
   }
 
-  private async *addUpInSteps(): AsyncGenerator<void> {
-    const size = new BatchSize();
-    const addUp = (count: number) => this.database.query<{ isFull: boolean }>(ADD_UP, [count]);
-    while ((await size.use(addUp))[0]?.isFull) yield;
-  }
+  
 }
