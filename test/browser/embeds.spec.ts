@@ -162,6 +162,23 @@ describe('with one kind of origin', () => {
     expect([...new Set(await Promise.all(cookies))]).toEqual([null]);
   });
 
+  it('keys that would scroll the page around it are cancelled last, and not where the Game needs them', async () => {
+    const { playUrl } = await site.publish(
+      probeGame(`<input><div style="height:50px;overflow:auto"><p style="height:500px">List</div>
+<script>const keys = []; onkeydown = (event) => event.defaultPrevented || keys.push(event); show('Ready')</script>`),
+    );
+    const tab = await site.newPlayer();
+    const { embed, start, shows, run } = await visit(tab, await codeFor(site, playUrl));
+    await start();
+    await shows('Ready');
+    await tab.page.keyboard.press('ArrowDown');
+    for (const part of ['input', 'div']) {
+      await embed.frameLocator('iframe').locator(part).click();
+      await tab.page.keyboard.press('ArrowDown');
+    }
+    expect(await run('keys.map((key) => key.defaultPrevented)')).toEqual([true, false, false]);
+  });
+
   it('a match that began in an embed is joined from the play page, and found again', async () => {
     const { playUrl } = await site.publish(gameWithRules(countingRules(), 'Ready'), {
       minPlayers: 2,

@@ -20,6 +20,19 @@ beforeAll(async () => {
 const playtest = (html, args = {}) => creator.call('playtest_game', { html, ...args });
 const warning = (code, words) => ({ code, message: expect.stringContaining(words) });
 
+test('a Game reads the params that it is given, and shares', async () => {
+  const { values } = await playtest(drawnGame(), {
+    params: { level: 3 },
+    script: [
+      run('MiraDock.getParams()'),
+      run(
+        'Promise.all([{ text: "Hi" }, "Hi"].map((link) => MiraDock.share(link).then(() => "done", ({ code }) => code)))',
+      ),
+    ],
+  });
+  expect(values).toEqual([{ level: '3' }, ['done', 'invalid_argument']]);
+});
+
 test.each(['real', 'fast'])('steps see and act, on the %s clock', async (clock) => {
   const html = drawnGame(
     `let score = 40, hover, hasFaded = false;

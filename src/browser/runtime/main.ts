@@ -12,6 +12,7 @@ import { guardNavigation } from './navigation.js';
 import { reportNeededWidth } from './needed-width.js';
 import { linkOwnFiles } from './own-files.js';
 import { reportPlayerInput } from './player-input.js';
+import { keepScrollKeys } from './scroll-keys.js';
 import { SdkEvents } from './sdk-events.js';
 import { createSdk } from './sdk.js';
 import { borrowShims, installShims } from './shims.js';
@@ -33,6 +34,7 @@ function start(boot: BootData): void {
   offerDownloads(host);
   guardNavigation();
   keepAutofocus();
+  if (window.parent !== window.top) keepScrollKeys();
   reportNeededWidth(host);
   reportPlayerInput(host);
   window.MiraDock = createSdk(host, new SdkEvents(host, boot.muted), boot.maySnapshot);

@@ -69,6 +69,12 @@ const step = z
       context.addIssue({ code: 'custom', message: `Needs ${missing.join(' and ')}` });
   });
 
+/** A link turns every value into a string. */
+const param = z.preprocess(
+  (given) => (['number', 'boolean'].includes(typeof given) ? String(given) : given),
+  anyText({ max: 1500 }),
+);
+
 const player = z.object({
   script: z.array(step).max(200).optional(),
   viewport: z
@@ -110,7 +116,7 @@ export const playtestArguments = gameReference.extend({
     .optional()
     .describe('fast runs minutes of play in seconds, the same each time for one seed.'),
   date: date.describe('ISO 8601.'),
-  params: z.record(z.coerce.string().max(1500)).optional().describe('For getParams.'),
+  params: z.record(param).optional().describe('For getParams.'),
   seed: z.number().int().optional().describe('For Math.random.'),
   structured: z.boolean().optional().describe('false if your client shows no images.'),
 });

@@ -15,8 +15,14 @@ const CONTENT_RULES = [
 
 export const PAGE_POLICY = `${CONTENT_RULES}; form-action 'self'; frame-ancestors 'none'`;
 
-/** It has no `frame-ancestors`, because even `*` refuses a sandboxed page or a desktop app. */
-export const EMBED_POLICY = `${CONTENT_RULES}; form-action 'none'`;
+/**
+ * It has no `frame-ancestors`, because even `*` refuses a sandboxed page or a desktop app. It names the
+ * site, because in a sandbox Safari matches nothing to `'self'`.
+ */
+export function embedPolicy(siteUrl: string): string {
+  const own = `'self' ${siteUrl} ${siteUrl.replace(/^http/, 'ws')}`;
+  return `${CONTENT_RULES.replaceAll("'self'", own)}; form-action 'none'`;
+}
 
 export function sendPage(
   reply: FastifyReply,

@@ -23,7 +23,7 @@ import { SkusService } from '../../modules/store/skus/skus.service.js';
 import { Settings } from '../../platform/config/settings.js';
 import { AppError } from '../../platform/errors.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
-import { EMBED_POLICY, PAGE_POLICY, sendPage } from '../layout/send-page.js';
+import { embedPolicy, PAGE_POLICY, sendPage } from '../layout/send-page.js';
 import { isFromPhone } from '../parts/is-from-phone.js';
 import { EmbedCardSender } from './embed/card-sender.js';
 import { siteOriginsOf } from './frame/frame-request.js';
@@ -172,6 +172,6 @@ export class PlayController {
     // A browser on another machine cannot reach a host under localhost, and uses the folder. So does
     // an embed in a sandbox, where every origin is opaque.
     const sources = [host ?? [], !host || isLocal || isEmbedded ? folders : []].flat();
-    return `${isEmbedded ? EMBED_POLICY : PAGE_POLICY}; frame-src ${sources.join(' ')}`;
+    return `${isEmbedded ? embedPolicy(this.settings.PUBLIC_URL) : PAGE_POLICY}; frame-src ${sources.join(' ')}`;
   }
 }

@@ -3,10 +3,11 @@ import type { FastifyReply } from 'fastify';
 import { ImagesService } from '../../../modules/images/images.service.js';
 import { PolicyService } from '../../../modules/policy/policy.service.js';
 import { GUEST } from '../../../platform/actor.js';
+import { Settings } from '../../../platform/config/settings.js';
 import type { AppError } from '../../../platform/errors.js';
 import { httpStatusOf } from '../../../platform/http/http-status.js';
 import { assetUrl } from '../../asset-urls.js';
-import { EMBED_POLICY, sendPage } from '../../layout/send-page.js';
+import { embedPolicy, sendPage } from '../../layout/send-page.js';
 import { playPathFor } from '../page-paths.js';
 import { EmbedLayout } from './embed-layout.js';
 import { Poster } from './poster.js';
@@ -22,6 +23,7 @@ const NOTES: Partial<Record<string, string>> = {
 @Injectable()
 export class EmbedCardSender {
   constructor(
+    private readonly settings: Settings,
     private readonly policy: PolicyService,
     private readonly images: ImagesService,
   ) {}
@@ -49,7 +51,7 @@ export class EmbedCardSender {
           </Poster>
         </main>
       </EmbedLayout>,
-      { 'content-security-policy': EMBED_POLICY },
+      { 'content-security-policy': embedPolicy(this.settings.PUBLIC_URL) },
     );
   }
 }

@@ -78,6 +78,7 @@ describe('browser APIs', () => {
     ],
     ['var caches = window.caches; caches.open("a")', 'warning storage_unavailable'],
     ['navigator.mediaDevices.getUserMedia({ audio: true })', 'warning permission_blocked'],
+    ['navigator.share({ text: "Hi" })', 'warning permission_blocked'],
     ['navigator.clipboard?.readText()', 'warning permission_blocked'],
     ['this.load.image("ship", "ship.png")', 'warning missing_file'],
     ['navigator.serviceWorker.register("sw.js")', 'warning storage_unavailable'],
