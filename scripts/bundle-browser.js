@@ -49,6 +49,19 @@ await Promise.all([
   build({ ...common, entryPoints: ['src/web/styles/site.css', 'src/web/styles/play.css'] }),
 ]);
 
+// A chat's client loads nothing beside the page of an MCP App, so its script goes inside.
+const chatApp = await build({
+  ...script,
+  entryPoints: ['src/browser/chat/main.ts'],
+  format: 'esm',
+  write: false,
+});
+const chatPage = await readFile('src/browser/chat/page.html', 'utf8');
+await writeFile(
+  'dist/chat-app.html',
+  chatPage.replace('</script>', (end) => chatApp.outputFiles[0].text + end),
+);
+
 await cp('assets', common.outdir, { recursive: true });
 
 const fingerprints = {};

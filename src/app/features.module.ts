@@ -21,6 +21,7 @@ import { RoomsModule } from '../modules/rooms/rooms.module.js';
 import { SandboxesModule } from '../modules/sandboxes/sandboxes.module.js';
 import { SavesModule } from '../modules/saves/saves.module.js';
 import { SharingModule } from '../modules/sharing/sharing.module.js';
+import { ShowModule } from '../modules/show/show.module.js';
 import { UploadsModule } from '../modules/uploads/uploads.module.js';
 
 /** Both roles load every feature: the API finds their tools, and the worker their scheduled jobs. */
@@ -47,6 +48,7 @@ import { UploadsModule } from '../modules/uploads/uploads.module.js';
     SandboxesModule,
     SavesModule,
     SharingModule,
+    ShowModule,
     PlayerStoreModule,
     UploadsModule,
   ],

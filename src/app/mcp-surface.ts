@@ -8,7 +8,7 @@ To ship a Game:
 2. Call validate_game and fix its errors until ok is true. This is free, while saving HTML uses an hourly budget.
 3. Call publish_game. It makes a draft: play it with playtest_game, or at its testUrl in a browser.
 4. If the Game submits scores, define its boards with set_game_leaderboards. Give it a cover with set_game_image.
-5. Call update_game with publish: true, and give the person playUrl.
+5. Call update_game with publish: true, and give the person playUrl. show_game lets them play in the chat.
 
 For a Game with images, sounds or a build step: zip its built folder, call create_upload, and run the command that it gives. get_guide explains files, achievements, playtests, and rules that run on the server.
 
@@ -18,7 +18,7 @@ To sell things: define them with set_game_skus, try them at testUrl for no money
 
 To see how a Game is doing, call get_game_insights for its errors and where players leave, get_game_stats and get_game_reports. After you fix a reported fault, tell the player with update_game_report.
 
-If you do not see playtest_game, create_upload, get_guide, list_games and the tools for source and versions, connect to /mcp/all on this server.
+If you do not see playtest_game, create_upload, get_guide, list_games, show_game and the tools for source and versions, connect to /mcp/all on this server.
 
 Every tool acts as the account behind your credential. A failed call changes nothing, and its message says what to do next.`,
 

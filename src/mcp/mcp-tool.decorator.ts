@@ -1,6 +1,7 @@
 import { SetMetadata } from '@nestjs/common';
 import type { z } from 'zod/v3';
 import type { Agent } from '../platform/actor.js';
+import type { AppUri } from './apps/mcp-app.decorator.js';
 
 export const MCP_TOOL = Symbol('MCP tool');
 
@@ -56,6 +57,8 @@ export interface ToolDefinition<
   annotations: ToolAnnotations;
   /** Gives calls the large request limit, for arguments that hold a file. */
   largeBody?: boolean;
+  /** The `@McpApp` that shows the result, in a client that can. */
+  app?: AppUri;
 }
 
 type Handler<Input extends z.AnyZodObject, Output extends ToolOutput> = (

@@ -3,6 +3,7 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Settings } from '../platform/config/settings.js';
 import { Allow } from '../platform/http/allow.decorator.js';
+import { AppRegistry } from './apps/app-registry.js';
 import { toolsetOf } from './endpoint/addresses.js';
 import { CredentialGuard } from './endpoint/credential.guard.js';
 import { CallerLimits, InvalidCredentialLimit } from './endpoint/request-limits.js';
@@ -24,6 +25,7 @@ export class McpController {
   constructor(
     private readonly settings: Settings,
     private readonly registry: ToolRegistry,
+    private readonly apps: AppRegistry,
     private readonly dispatcher: ToolDispatcher,
     private readonly legacy: LegacyAdapter,
     private readonly modern: ModernAdapter,
@@ -40,10 +42,12 @@ export class McpController {
     }
     this.dispatcher.assertScope(message, caller);
 
+    const tools = this.registry.list(toolsetOf(request));
     const { status, json } = await this[message.era].answer({
       request,
       message,
-      tools: this.registry.list(toolsetOf(request)),
+      tools,
+      resources: this.apps.resourcesFor(tools, message.era),
       callTool: () => this.dispatcher.call(message, caller, request.id),
     });
     if (json !== undefined) reply.type('application/json');

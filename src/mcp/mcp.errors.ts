@@ -99,6 +99,11 @@ export const McpErrors = defineErrors({
     code: 'validation_error',
     forAgents: `There is no tool named ${quote(name)}. Call tools/list for the names.`,
   }),
+  unknownResource: ({ uri }: { uri: string }) => ({
+    code: 'validation_error',
+    forAgents: `There is no resource at ${quote(uri)}. Call resources/list for the URIs.`,
+    details: { uri: uri.slice(0, 200) },
+  }),
   argumentsInvalid: ({ problems }: { problems: Record<'argument' | 'message', string>[] }) => ({
     code: 'validation_error',
     forAgents: [

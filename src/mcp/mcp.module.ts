@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import type { DynamicModule, Type } from '@nestjs/common';
+import { AppRegistry } from './apps/app-registry.js';
 import { LegacyAdapter } from './eras/legacy.adapter.js';
 import { ModernAdapter } from './eras/modern.adapter.js';
 import { MCP_OPTIONS } from './mcp-options.js';
@@ -10,7 +11,7 @@ import { ToolRegistry } from './tools/tool-registry.js';
 
 @Module({
   controllers: [McpController],
-  providers: [ToolRegistry, ToolDispatcher, LegacyAdapter, ModernAdapter],
+  providers: [AppRegistry, ToolRegistry, ToolDispatcher, LegacyAdapter, ModernAdapter],
 })
 export class McpModule {
   /** `authentication` is a module that exports a `CallerAuthenticator`. */

@@ -265,7 +265,7 @@ describe('with one kind of origin', () => {
       await start();
       await shows('{"a":"1"}');
       await embed.frameLocator('iframe').getByRole('button').click();
-      await embed.getByRole('button', { name: 'Copy the link' }).click();
+      await embed.getByRole('button', { name: 'Copy' }).click();
       await embed.getByText('Copy the selected text yourself').waitFor();
       expect(await embed.getByLabel('What you will share').inputValue()).toBe(
         `Beat <b>me ${playUrl}${QUERY}`,

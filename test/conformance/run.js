@@ -19,7 +19,11 @@ const SERVER_SCENARIOS = [
   ['dns-rebinding-protection', MODERN],
   ['http-header-validation', MODERN],
   ['server-stateless', MODERN],
-  ['caching', MODERN],
+  // Only this path has resources.
+  ['resources-list', LEGACY, '/mcp/all'],
+  ['resources-list', MODERN, '/mcp/all'],
+  ['sep-2164-resource-not-found', MODERN, '/mcp/all'],
+  ['caching', MODERN, '/mcp/all'],
 ];
 
 if (Number.parseInt(process.versions.node) < 22) {
@@ -109,12 +113,12 @@ try {
   });
   proxy.targets.push(server.url);
 
-  for (const [scenario, revision] of SERVER_SCENARIOS) {
-    console.log(`${scenario}, ${revision}`);
+  for (const [scenario, revision, path = '/mcp'] of SERVER_SCENARIOS) {
+    console.log(`${scenario}, ${revision}, ${path}`);
     await check([
       'server',
       '--url',
-      `${proxy.url}/mcp`,
+      proxy.url + path,
       '--scenario',
       scenario,
       '--spec-version',

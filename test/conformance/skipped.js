@@ -1,6 +1,6 @@
 const fixture = (tool) => `It calls ${tool}, a tool that only the suite's own test server has.`;
 const NO_SUBSCRIPTIONS = 'The tool list never changes, so the server offers no subscriptions.';
-const TOOLS_ONLY = 'The server offers tools, and no prompts or resources.';
+const NO_PROMPTS = 'The server offers no prompts.';
 
 /** The checks that do not apply here, each with its reason. Any other must pass. */
 export const SKIPPED = {
@@ -12,9 +12,6 @@ export const SKIPPED = {
   'sep-2575-server-tags-subscription-id': NO_SUBSCRIPTIONS,
   'sep-2575-server-honors-notification-filter': NO_SUBSCRIPTIONS,
   'sep-2575-server-sends-tools-list-changed-on-subscription': NO_SUBSCRIPTIONS,
-  'sep-2575-server-sends-prompts-list-changed-on-subscription': TOOLS_ONLY,
-  'sep-2549-prompts-list-caching-hints': TOOLS_ONLY,
-  'sep-2549-resources-list-caching-hints': TOOLS_ONLY,
-  'sep-2549-resources-templates-list-caching-hints': TOOLS_ONLY,
-  'sep-2549-resources-read-caching-hints': TOOLS_ONLY,
+  'sep-2575-server-sends-prompts-list-changed-on-subscription': NO_PROMPTS,
+  'sep-2549-prompts-list-caching-hints': NO_PROMPTS,
 };

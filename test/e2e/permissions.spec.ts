@@ -62,6 +62,7 @@ const TOOLS = {
   set_game_achievements: ['write', OWNED, game({ achievements: [{ key: 'a', name: 'A' }] })],
   set_game_editor: ['write', OWNED, game({ username: 'stranger' })],
   set_game_sharing: ['write', OWNED, game({ remix: true })],
+  show_game: ['read', OWNED, game()],
 };
 
 const NEED_CLAIM = /^set_game_|_member$|^get_game_(stats|insights)$|^playtest|_rules$/;

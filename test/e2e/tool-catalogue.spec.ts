@@ -94,7 +94,7 @@ test('each tool has a title, a description of a sensible size and all four safet
     expect(description.length).toBeLessThan(1024);
     expect(annotations).toEqual({
       title,
-      readOnlyHint: /^(get|list|playtest|run|validate)_/.test(name),
+      readOnlyHint: /^(get|list|playtest|run|show|validate)_/.test(name),
       destructiveHint: annotations.readOnlyHint ? false : expect.any(Boolean),
       idempotentHint: expect.any(Boolean),
       openWorldHint: expect.any(Boolean),
@@ -116,7 +116,7 @@ test('output schemas allow a success or an error, and use nothing that clients r
 });
 
 test("the lists are small enough for a model's context", () => {
-  expect(allTools).toHaveLength(37);
+  expect(allTools).toHaveLength(38);
   const read = allTools.map(({ name, description, inputSchema }) => ({
     name,
     description,

@@ -62,7 +62,7 @@ export class Share {
     let result: 'shared' | 'copied' | 'cancelled' = 'cancelled';
     page.shareText.value = asText(link);
     page.shareNote.textContent = this.note;
-    page.shareSend.textContent = hasShareSheet() ? 'Share' : 'Copy the link';
+    page.shareSend.textContent = hasShareSheet() ? 'Share' : 'Copy';
     page.shareText.oncopy = () => (result = 'copied');
     page.shareSend.onclick = async () => {
       const outcome = await sendLink(link);

@@ -1,16 +1,18 @@
 import type { FastifyRequest } from 'fastify';
 import { PACKAGE_VERSION } from '../../platform/package.js';
+import type { AppResources } from '../apps/app-registry.js';
 import type { RpcMessage } from '../endpoint/rpc-message.js';
 import type { ToolResult } from '../tools/tool-results.js';
 import type { ToolListing } from '../tools/tool.js';
 
 export const SERVER_INFO = { name: 'miradock', title: 'MiraDock', version: PACKAGE_VERSION };
 
-/** A message that has passed the guards, with the tool list and the tool call that can answer it. */
+/** A message that has passed the guards, with all that can answer it. */
 export interface Exchange {
   request: FastifyRequest;
   message: RpcMessage;
   tools: ToolListing[];
+  resources: AppResources | undefined;
   callTool: () => Promise<ToolResult>;
 }
 

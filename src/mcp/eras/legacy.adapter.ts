@@ -3,7 +3,10 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
   CallToolRequestSchema,
+  ListResourcesRequestSchema,
+  ListResourceTemplatesRequestSchema,
   ListToolsRequestSchema,
+  ReadResourceRequestSchema,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
@@ -25,18 +28,23 @@ export class LegacyAdapter implements EraAdapter {
 
   constructor(@Inject(MCP_OPTIONS) private readonly options: McpOptions) {}
 
-  async answer({ request, message, tools, callTool }: Exchange) {
+  async answer({ request, message, tools, resources, callTool }: Exchange) {
     if (message.method !== 'initialize') assertSupported(header(request, 'mcp-protocol-version'));
     // With no state, there is nothing for a notification or a client's response to change.
     if (message.id === undefined || message.method === undefined) return { status: 202 };
 
     const server = new Server(SERVER_INFO, {
-      capabilities: { tools: {} },
+      capabilities: { tools: {}, ...resources?.capabilities },
       instructions: this.options.instructions,
       jsonSchemaValidator: this.jsonSchemaValidator,
     });
     server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
     server.setRequestHandler(CallToolRequestSchema, callTool);
+    if (resources) {
+      server.setRequestHandler(ListResourcesRequestSchema, resources.list);
+      server.setRequestHandler(ListResourceTemplatesRequestSchema, resources.listTemplates);
+      server.setRequestHandler(ReadResourceRequestSchema, resources.read);
+    }
     const response = await exchangeOnce(server, message.envelope as JSONRPCMessage);
     // The SDK calls params that fail its schema an internal error. Our own handlers never give that code.
     if ('error' in response && response.error.code === INTERNAL_ERROR) {

@@ -34,13 +34,18 @@ export class ModernAdapter implements EraAdapter {
     return { status: response.status, json: (await response.text()) || undefined };
   }
 
-  private serverFor({ tools, callTool }: Exchange): Server {
+  private serverFor({ tools, resources, callTool }: Exchange): Server {
     const server = new Server(SERVER_INFO, {
-      capabilities: { tools: {} },
+      capabilities: { tools: {}, ...resources?.capabilities },
       instructions: this.options.instructions,
     });
     server.setRequestHandler('tools/list', () => ({ tools }));
     server.setRequestHandler('tools/call', callTool);
+    if (resources) {
+      server.setRequestHandler('resources/list', resources.list);
+      server.setRequestHandler('resources/templates/list', resources.listTemplates);
+      server.setRequestHandler('resources/read', resources.read);
+    }
     return server;
   }
 }

@@ -15,6 +15,7 @@ export interface ToolListing {
   inputSchema: ObjectSchema;
   outputSchema?: ObjectSchema;
   annotations: ToolAnnotations & { title: string };
+  _meta?: { ui: { resourceUri: string }; 'ui/resourceUri': string };
 }
 
 export class Tool {
@@ -24,7 +25,7 @@ export class Tool {
     readonly definition: ToolDefinition,
     private readonly handler: (args: unknown, caller: Caller) => unknown,
   ) {
-    const { name, title, description, input, output, annotations } = definition;
+    const { name, title, description, input, output, annotations, app } = definition;
     const listsOutput = output !== 'text' && !definition.mayOmitStructure;
     this.listing = {
       name,
@@ -33,6 +34,8 @@ export class Tool {
       inputSchema: inputJsonSchema(input),
       ...(listsOutput && { outputSchema: outputJsonSchema(output) }),
       annotations: { title, ...annotations },
+      // Early clients of MCP Apps read the flat key.
+      ...(app && { _meta: { ui: { resourceUri: app }, 'ui/resourceUri': app } }),
     };
   }
 

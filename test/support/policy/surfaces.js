@@ -347,6 +347,7 @@ const TOOLS = [
   ['playtest_game', 'changes', tool()],
   ['run_game_rules', 'changes', tool({ bot: '() => null' })],
   ['create_upload', 'changes', tool()],
+  ['show_game', 'previews', tool()],
   ['set_game_image', 'changes', tool({ imageBase64: 'AAAA', mimeType: 'image/png' })],
   ['set_game_leaderboards', 'changes', tool({ boards: [board('best')] })],
   ['set_game_achievements', 'changes', tool({ achievements: [{ key: 'won', name: 'Won' }] })],
