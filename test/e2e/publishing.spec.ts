@@ -55,7 +55,7 @@ describe('publish_game', () => {
       staged: null,
       accessMode: 'everyone',
       memberCount: 0,
-sharing: { embed: true, remix: false },
+      sharing: { embed: true, remix: false },
       review: null,
     });
   });

@@ -81,8 +81,6 @@ export class UnlocksService {
     await repeatWhileFull((size) => this.database.query(COUNT, [size]));
   }
 
-  
-
   private add(gameId: string, keys: string[], accountId: string | null, by: 'page' | 'rules') {
     const parameters = [gameId, keys, accountId, this.clock.now(), by === 'rules'];
     return this.database.query<Found>(UNLOCK, parameters);

@@ -51,6 +51,4 @@ export class PlayUpkeepService {
       await this.deletion.deleteWhere(entity, condition, cutoff);
     }
   }
-
-  
 }
