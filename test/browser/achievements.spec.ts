@@ -139,6 +139,19 @@ test("a guest sees a match's rank and achievement, and has both after signing in
   expect(await play.page.locator('#play-outbox').textContent()).toBe('');
 });
 
+test('what rules gave a guest reaches their account after the match is gone', async () => {
+  const html = gameWithRules(
+    DAILY_RULES.replace('winners: [1],', `$& achievements: { moon: [1] },`),
+  );
+  await site.call('update_game', { gameId, html });
+  const play = await site.open(playUrl);
+  await play.evaluate(async () => (await MiraDock.matches.create()).move('guess', true));
+  await toast(play, 'Moonstruck').waitFor();
+  await site.product.sql('DELETE FROM matches WHERE game_id = $1', [gameId]);
+  await play.signIn(playUrl, await site.product.createAccount());
+  expect(await keysOf(play)).toEqual(['moon']);
+});
+
 test('a board refreshes while it is seen, and not while it is closed or its tab is hidden', async () => {
   const play = await site.newPlayer({ device: PHONE });
   const { page } = play;

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { chromiumPath } from '../support/chromium.js';
 import { drawnGame, usePlaytests } from '../support/playtests.js';
+import { addEditor, createMaker } from '../support/site.js';
 import { until } from '../support/waiting.js';
 
 const product = usePlaytests();
@@ -247,6 +248,18 @@ test('screenshots come as links too, without a structured result if asked, and c
   );
   expect(
     await creator.call('set_game_image', { gameId, imageBase64: url, mimeType: 'image/jpeg' }),
+  ).toMatchObject({ imageSource: 'upload' });
+});
+
+test("an editor can make their playtest's screenshot the cover", async () => {
+  const [{ gameId }, editor] = [
+    await creator.publish({ html: drawnGame(), publish: false }),
+    await createMaker(product),
+  ];
+  await addEditor(creator, gameId, editor);
+  const [imageBase64] = (await editor.call('playtest_game', { gameId })).screenshotUrls;
+  expect(
+    await editor.call('set_game_image', { gameId, imageBase64, mimeType: 'image/jpeg' }),
   ).toMatchObject({ imageSource: 'upload' });
 });
 

@@ -317,7 +317,7 @@ describe('an upload', () => {
     ['a syntax error', `${gameHtml()}<script>let = = 1</script>`, 'Line 6'],
     ['UTF-16', Buffer.from(`\uFEFF${gameHtml()}`, 'utf16le'), 'Save it as UTF-8'],
     ['nothing in it', '', 'empty'],
-    ['more than the quota', gameHtml().padEnd(10_000), 'Delete old versions'],
+    ['more than the quota', gameHtml().padEnd(10_000), 'can delete old versions'],
   ])('with %s is refused, with the cause', async (_what, file, message) => {
     const { status, text } = await upload(maker.web, `${path}/versions`, file);
     expect([status, text]).toEqual([422, expect.stringContaining(message)]);

@@ -9,7 +9,7 @@ import { registerSandbox } from '../support/sandboxes.js';
 import { addEditor, createMaker } from '../support/site.js';
 import { createVisitor, PASSWORD } from '../support/visitor.js';
 
-const product = useProduct({ LIMIT_EDITORS_PER_GAME: '2' });
+const product = useProduct({ LIMIT_EDITORS_PER_GAME: '2', LIMIT_STORAGE_BYTES: '50000' });
 let owner, mate, gameId;
 
 beforeEach(async () => {
@@ -56,6 +56,18 @@ test("an editor's releases are logged under their name, and use the owner's budg
   expect((await mate.refused('set_game_skus', { gameId, skus: [] })).message).toContain(
     'Only its owner sells',
   );
+});
+
+test("an editor's write makes no room among the owner's other Games", async () => {
+  await addEditor(owner, gameId, mate);
+  const other = await owner.publish();
+  const large = gameHtml().padEnd(30_000);
+  for (const html of [large, gameHtml('later')])
+    await owner.call('update_game', { gameId: other.gameId, html, stage: true });
+  const refusal = await mate.refused('update_game', { gameId, html: large });
+  expect(refusal.message).toContain('The owner can free space');
+  const { warnings } = await owner.call('update_game', { gameId, html: large });
+  expect(warnings).toEqual([expect.stringContaining('deleted 1 archived version')]);
 });
 
 test.each([

@@ -184,3 +184,21 @@ test('a Game that does not fit a phone comes later there alone, until its next r
   await wide.release();
   expect(await order('/', IPHONE)).toEqual(['wide', 'narrow']);
 });
+
+test("the later of a guest's and an account's plays decides the order and the mark", async () => {
+  const [one, two, old] = [await publish('one'), await publish('two'), await publish('old')];
+  const longAgo = product.clock.now().getTime();
+  await play(one);
+  await play(two);
+  await one.release();
+  product.clock.advance(SECOND);
+  const entry = async ({ gameId }, time) =>
+    `${gameId}_${(await maker.call('get_game', { gameId })).currentVersionId}_${time}`;
+  const games = [
+    await entry(one, product.clock.now().getTime()),
+    await entry(old, longAgo),
+    await entry(two, longAgo),
+  ];
+  await web.post(`/app/played?games=${games}`);
+  expect(await played()).toEqual(['one', 'two', 'old']);
+});

@@ -4,10 +4,10 @@ import { board, openPlay } from '../support/players.js';
 import { useProduct } from '../support/product.js';
 import { toolCall } from '../support/rpc.js';
 import { registerSandbox } from '../support/sandboxes.js';
-import { HAT } from '../support/shops.js';
+import { HAT, PASS } from '../support/shops.js';
 import { createAdmin, createMaker } from '../support/site.js';
 import { publishFiles } from '../support/uploads.js';
-import { createVisitor, PASSWORD } from '../support/visitor.js';
+import { createVisitor, PASSWORD, signedInVisitor } from '../support/visitor.js';
 
 const product = useProduct();
 let author, fan, gameId, slug, playUrl;
@@ -116,7 +116,18 @@ test('the credit outlasts copying, and shows no more of the original than the pu
       { title: 'Moon', creator },
     ],
     [
-      () => author.web.post('/app/account/delete', { current: PASSWORD }),
+      () => admin.web.post('/admin/accounts/suspend', { name: creator, reason: 'x' }),
+      { title: null, creator: null },
+    ],
+    [
+      () => admin.web.post('/admin/accounts/restore', { name: creator, reason: 'x' }),
+      { title: 'Moon', creator },
+    ],
+    [
+      async () =>
+        (await signedInVisitor(product.url, author)).post('/app/account/delete', {
+          current: PASSWORD,
+        }),
       { title: 'Moon', creator: null },
     ],
   ]) {
@@ -124,6 +135,13 @@ test('the credit outlasts copying, and shows no more of the original than the pu
     expect(await creditsOf(fan, copy)).toEqual([{ slug: null, ...credit }]);
   }
   expect(await page()).toContain('A remix of <bdi>Moon</bdi> by a former Creator');
+
+  await fan.call('set_game_skus', { gameId: copy.gameId, skus: [PASS] });
+  await product.sql(
+    'INSERT INTO monetizations (game_id, donations, shop) VALUES ($1, false, true)',
+    [copy.gameId],
+  );
+  expect(await page()).toMatch(/A remix of <bdi>Moon.*for its buyers/);
 });
 
 test('a sandbox can remix, and a refused remix leaves nothing behind', async () => {

@@ -7,7 +7,11 @@ async function fill(shelf: HTMLElement, isSignedIn: boolean): Promise<void> {
   const plays = guestPlays();
   if (plays.length === 0) return;
   shelf.hidden = false;
-  const games = plays.map(({ id, versionId }) => `${id}_${versionId}`).join();
+  const games = plays
+    .map(({ id, versionId, playedAt }) =>
+      [id, versionId, ...(isSignedIn ? [playedAt] : [])].join('_'),
+    )
+    .join();
   try {
     const response = await fetch(`${isSignedIn ? '/app' : ''}/played?games=${games}`, {
       method: isSignedIn ? 'POST' : 'GET',

@@ -120,7 +120,7 @@ async function play(config: PlayConfig): Promise<void> {
   focusGameOnKeyPress();
   game.start(gameUrlOf(config));
   void activity.report();
-  if (config.hasBoards) ignoreFailure(new BoardsPanel(leaderboards).load());
+  if (config.hasBoards) ignoreFailure(new BoardsPanel(leaderboards, config.isEmbedded).load());
   connectAchievementsPanel(achievements, config.achievements.total);
   if (config.hasReports) refreshOwnReports();
 }

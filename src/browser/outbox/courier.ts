@@ -56,8 +56,13 @@ async function send(server: Server, item: Item): Promise<Receipt> {
       await server.call('reports/send', { ...item.report, key: item.id }, SEND_TIMEOUT_MS);
       return {};
     case 'unlock':
-      if (!item.isFromRules)
-        await server.call('achievements/unlock', { key: item.key }, SEND_TIMEOUT_MS);
+      await server
+        .call('achievements/unlock', { key: item.key }, SEND_TIMEOUT_MS)
+        .catch((error: unknown) => {
+          // One that only rules may grant is refused here, and comes with its match instead.
+          const isRulesOnly = error instanceof ServerError && error.code === 'validation_error';
+          if (!item.isFromRules || !isRulesOnly) throw error;
+        });
       return {};
     case 'score': {
       const { boardId, score, madeAt, guestTicket } = item;

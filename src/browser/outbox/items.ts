@@ -22,7 +22,7 @@ export type Action = { gameId: string; title: string } & (
   | {
       kind: 'unlock';
       key: string;
-      /** A guest's from a match. The server hands it over with the match, so it is kept only to be shown. */
+      /** A guest's from a match. The server hands it over with the match, while it still has that. */
       isFromRules?: boolean;
     }
   | { kind: 'like'; liked: boolean }

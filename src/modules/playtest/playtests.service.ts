@@ -54,12 +54,11 @@ export class PlaytestsService {
     const { game, build, html, rules, report, versionId } = await this.subjectOf(actor, args);
     const setup = { ...(await this.setups.of(game)), params: args.params };
     const task = { ...toTask(args, build, setup, this.settings), rules };
-    const accountId = game?.ownerId ?? actor.accountId;
-    const outcome = await this.queue.run(accountId, task, html);
+    const outcome = await this.queue.run(game?.ownerId ?? actor.accountId, task, html);
     if ('failure' in outcome) throw PlaytestErrors.browserFailed({ failure: outcome.failure });
     if (!outcome.others && !suitsOldWorker(task)) throw PlaytestErrors.workerOutdated();
     const urls = await this.screenshots.keep(
-      { accountId, gameId: game?.id },
+      { accountId: actor.accountId, gameId: game?.id },
       outcome.images.map((image) => Buffer.from(image, 'base64')),
     );
     const result = toResult({ args, task, validation: report }, outcome, urls);

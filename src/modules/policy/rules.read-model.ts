@@ -13,6 +13,11 @@ const gamesWhere = (condition: string) => `(
 /** The action `list`. The catalogue's partial indexes repeat this condition. */
 export const LISTED_GAMES = gamesWhere(`g.status = 'published' AND g.access_mode = 'everyone'`);
 
+/** `isSuspended`. A Game that only outlives a deleted account is left out, as no admin took it down. */
+export const SUSPENDED_GAMES = `(
+  SELECT g.*, o.display_name AS owner_name FROM games g JOIN accounts o ON o.id = g.owner_id
+  WHERE g.status = 'suspended' OR o.suspended_at IS NOT NULL AND o.username NOT LIKE 'deleted:%')`;
+
 /** The action `autoCover`. */
 export const AUTO_COVER_GAMES = gamesWhere(`g.status = 'published'`);
 

@@ -43,12 +43,13 @@ export class HtmlQuotasService {
 
   /**
    * Runs `write`, which stores HTML, in a transaction that both quotas can undo. The account's
-   * lock makes them exact across processes.
+   * lock makes them exact across processes. For an editor's write, `editedId` is the Game that they can reach.
    */
   charge<Result>(
     ownerId: string,
     budget: Budget,
     write: () => Promise<Result>,
+    editedId?: string,
   ): Promise<Result & { droppedVersions: number }> {
     return this.database.transaction(async () => {
       const account = await this.accounts.lock(ownerId);
@@ -57,7 +58,7 @@ export class HtmlQuotasService {
       }
       await this.assertBudgetLeft(ownerId, budget);
       const result = await write();
-      const droppedVersions = await this.storage.makeRoom(account);
+      const droppedVersions = await this.storage.makeRoom(account, editedId);
       await this.writes.insert({ accountId: ownerId, budget, writtenAt: this.clock.now() });
       return { ...result, droppedVersions };
     });

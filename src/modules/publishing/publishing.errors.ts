@@ -26,8 +26,8 @@ export const PublishingErrors = defineErrors({
     publicUrl: string;
   }) => ({
     code: 'storage_limit_exceeded',
-    forAgents: `This write would put the account ${formatBytes(needed - limit)} over its ${formatBytes(limit)} of storage (live, staged and archived versions). Nothing was saved. Free space with discard_staged, delete_game_version or delete_game, or at ${publicUrl}/app.`,
-    forPeople: `This file would put your account ${formatBytes(needed - limit)} over its ${formatBytes(limit)} of storage, so nothing was saved. Delete old versions or Games to make room.`,
+    forAgents: `This write would put the Game's owner ${formatBytes(needed - limit)} over their ${formatBytes(limit)} of storage (live, staged and archived versions). Nothing was saved. The owner can free space with discard_staged, delete_game_version or delete_game, or at ${publicUrl}/app.`,
+    forPeople: `This file would put the Game's owner ${formatBytes(needed - limit)} over their ${formatBytes(limit)} of storage, so nothing was saved. The owner can delete old versions or Games to make room.`,
     details: { limit_bytes: limit, needed_bytes: needed },
   }),
   nothingStaged: ({ slug }: { slug: string }) => ({

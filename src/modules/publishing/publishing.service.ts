@@ -163,13 +163,14 @@ export class PublishingService {
         if (hidesIndexedDb) written.warnings.push(Warnings.indexedDbHidden);
         return written;
       });
+    const editedId = actor.accountId === ownerId ? undefined : gameId;
     const hasCover = await this.cover.exists(before, plan.metadata);
     return this.builds.store(
       build,
       { ownerId, gameId, maxPageBytes, hasCover },
       (content, report) =>
         this.commit(report, () =>
-          this.quotas.charge(ownerId, budgetOf(change), () => write(content)),
+          this.quotas.charge(ownerId, budgetOf(change), () => write(content), editedId),
         ),
     );
   }

@@ -24,13 +24,14 @@ export class StorageQuotaService {
   /**
    * Runs after a write, under the account's lock. It deletes archived versions that were never live,
    * oldest first, until the account fits, and returns how many. If that is not enough it throws,
-   * which undoes the write and the deletions.
+   * which undoes the write and the deletions. With `onlyIn`, it deletes from that Game alone.
    */
-  async makeRoom(owner: Account): Promise<number> {
+  async makeRoom(owner: Account, onlyIn?: string): Promise<number> {
     const usage = await this.storage.of(owner.id);
     if (!this.refusalOf(owner, usage)) return 0;
     let dropped = 0;
     for (const version of await this.storage.neverLiveOf(owner.id)) {
+      if (onlyIn && version.gameId !== onlyIn) continue;
       // Only the holder of the account's lock takes a second Game's, so this cannot deadlock.
       await this.games.lock({ id: version.gameId });
       const isDropped = await this.versions.deleteIfNeverLive(version);

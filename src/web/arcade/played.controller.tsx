@@ -24,9 +24,9 @@ import { PlayedCards } from './continue-playing.js';
 
 const UUID = String.raw`[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}`;
 
-/** The list that a guest's browser keeps. */
+/** The list that a guest's browser keeps. An entry may end in the time of the play. */
 class PlayedQuery {
-  @Matches(new RegExp(`^(${UUID}_${UUID}(,|$)){1,${SHELF_LENGTH}}$`), {
+  @Matches(new RegExp(`^(${UUID}_${UUID}(_\\d{1,13})?(,|$)){1,${SHELF_LENGTH}}$`), {
     message: `Give up to ${SHELF_LENGTH} Games as GAME_VERSION, by their ids, with commas between them.`,
   })
   games!: string;
@@ -37,8 +37,8 @@ const playedIn = ({ games }: PlayedQuery) =>
     .split(',')
     .filter(Boolean)
     .map((pair) => {
-      const [gameId = '', versionId = ''] = pair.split('_');
-      return { gameId, versionId };
+      const [gameId = '', versionId = '', time] = pair.split('_');
+      return { gameId, versionId, playedAt: time ? new Date(Number(time)) : undefined };
     });
 
 const AdoptionLimit = Throttled({

@@ -1,8 +1,10 @@
 import type { Account } from '../../modules/accounts/account.entity.js';
 import type { Game } from '../../modules/games/game.entity.js';
+import type { ShownCredit } from '../../modules/plays/access/credits.read-model.js';
 import { formatCents } from '../../modules/store/money.js';
 import type { Sku } from '../../modules/store/skus/sku.entity.js';
 import { Layout, withNext } from '../layout/layout.js';
+import { Credits } from './remixes.js';
 import { ShareTags } from './share-tags.js';
 
 interface Props {
@@ -13,6 +15,7 @@ interface Props {
   /** Where a sign-in leads back to, with any invitation. */
   next: string;
   coverUrl: string | null;
+  credits: ShownCredit[];
   /** Empty while the Creator cannot be paid. */
   offers: Sku[];
   /** Whether the visitor has paid by a method that has yet to clear. */
@@ -27,6 +30,7 @@ export function PaywallPage({
   playUrl,
   next,
   coverUrl,
+  credits,
   offers,
   isPaying,
 }: Props) {
@@ -44,6 +48,7 @@ export function PaywallPage({
             {game.description}
           </p>
         )}
+        <Credits credits={credits} />
         {isPaying ? (
           <p class="notice">Your payment is on its way. The Game opens as soon as it clears.</p>
         ) : offers.length === 0 ? (

@@ -137,6 +137,7 @@ export class PlayController {
     next: string,
   ): Promise<void> {
     const { game } = access;
+    const { image, credits } = await this.playPages.surroundingsOf(game.id);
     const skus = (await this.monetization.openFor(game)).shop
       ? await this.skus.active(game.id)
       : [];
@@ -148,7 +149,8 @@ export class PlayController {
         account={account}
         playUrl={this.links.playUrl(game)}
         next={next}
-        coverUrl={await this.images.coverUrl(game)}
+        coverUrl={this.images.coverUrlGiven(game, image)}
+        credits={credits}
         offers={skus.filter(({ kind }) => kind === 'access')}
         isPaying={account !== null && (await this.purchases.awaitsAccess(game.id, account.id))}
       />,

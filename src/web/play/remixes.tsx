@@ -6,17 +6,7 @@ import { GameLink, PersonLink } from '../parts/links.js';
 export function Remixes({ play: { game, preview, surroundings } }: { play: PlayPageData }) {
   return (
     <>
-      {surroundings.credits.length > 0 && (
-        <p class="play-player">
-          {surroundings.credits.map((credit, index) => (
-            <>
-              {index === 0 ? 'A remix of ' : ', which builds on '}
-              <Original {...credit} />
-            </>
-          ))}
-          .
-        </p>
-      )}
+      <Credits credits={surroundings.credits} />
       {game.allowsRemixes && !preview && (
         <p class="play-player">
           Make your own version: <a href="/app/mcp">ask your agent</a> to remix{' '}
@@ -24,6 +14,21 @@ export function Remixes({ play: { game, preview, surroundings } }: { play: PlayP
         </p>
       )}
     </>
+  );
+}
+
+export function Credits({ credits }: { credits: ShownCredit[] }) {
+  if (credits.length === 0) return null;
+  return (
+    <p class="play-player">
+      {credits.map((credit, index) => (
+        <>
+          {index === 0 ? 'A remix of ' : ', which builds on '}
+          <Original {...credit} />
+        </>
+      ))}
+      .
+    </p>
   );
 }
 

@@ -22,7 +22,10 @@ export class BoardsPanel {
   private latestRequest = 0;
   private timer: number | undefined;
 
-  constructor(private readonly leaderboards: Leaderboards) {
+  constructor(
+    private readonly leaderboards: Leaderboards,
+    private readonly isEmbedded: boolean,
+  ) {
     // On a narrow screen that button is labelled "Scores".
     page.aboutButton.addEventListener('click', () => {
       page.boards.scrollIntoView({ block: 'nearest' });
@@ -62,7 +65,9 @@ export class BoardsPanel {
     showToast(`rank ${boardId}`, {
       kind: 'rank',
       title: recorded ? place : `You would be ${place}`,
-      detail: recorded ? note : 'Sign in to get on the board.',
+      detail: recorded
+        ? note
+        : `${this.isEmbedded ? 'Play on MiraDock' : 'Sign in'} to get on the board.`,
     });
   }
 

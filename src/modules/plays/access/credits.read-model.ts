@@ -1,4 +1,4 @@
-import { LISTED_GAMES } from '../../policy/rules.read-model.js';
+import { LISTED_GAMES, SUSPENDED_GAMES } from '../../policy/rules.read-model.js';
 
 /** A Game that a remix descends from, as anybody may see it. */
 export interface ShownCredit {
@@ -13,7 +13,8 @@ export interface ShownCredit {
 /** A subquery that gives a Game's credits as JSON, the latest original first. */
 export const creditsSql = (gameId: string) => `(
   SELECT coalesce(json_agg(json_build_object(
-    'title', CASE WHEN NOT EXISTS (SELECT FROM games WHERE id = original_id AND status = 'suspended') THEN c.title END,
+    'title', CASE WHEN NOT EXISTS (SELECT FROM ${SUSPENDED_GAMES} down WHERE id = original_id)
+      THEN c.title END,
     'slug', (SELECT slug FROM ${LISTED_GAMES} listed WHERE id = original_id),
     'creator', (SELECT json_build_object('username', username, 'displayName', display_name)
       FROM accounts WHERE id = creator_id AND suspended_at IS NULL)) ORDER BY c.position DESC), '[]')

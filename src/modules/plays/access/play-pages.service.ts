@@ -80,6 +80,11 @@ export class PlayPagesService {
       : { movedTo: opened.game.slug };
   }
 
+  /** For the page that stands in for a Game that must be bought first. */
+  async surroundingsOf(gameId: string): Promise<Surroundings> {
+    return (await this.pageFacts.read(gameId)).surroundings;
+  }
+
   /** A ticket for a real play of the live version, with no page. Null if they could not open one. */
   async ticketFor(gameId: string, account: Account | null): Promise<string | null> {
     const access = await this.policy.accessTo(personOrGuest(account), { id: gameId });

@@ -4,6 +4,7 @@ import { Database } from '../../../platform/database/database.js';
 import { GamesService } from '../../games/games.service.js';
 import { PolicyService } from '../../policy/policy.service.js';
 import { VersionsService } from '../../versions/versions.service.js';
+import { PlaytestErrors } from '../playtest.errors.js';
 import { AutomaticRunsService } from './automatic-runs.service.js';
 import { findPhoneProblem } from './phone-fit.js';
 
@@ -25,10 +26,12 @@ export class PhoneChecksService {
     const { game } = access;
     const version = await this.versions.live(gameId);
     if (version.id !== versionId) return;
-    const problem = await findPhoneProblem(
-      async (plan) => (await this.runs.run(game, version, plan)).report.values ?? [],
-      game.orientation,
-    );
+    const problem = await findPhoneProblem(async (plan) => {
+      const { others, report } = await this.runs.run(game, version, plan);
+      // A worker of release 0.1 skips the steps that measure. The job is tried again later.
+      if (!others) throw PlaytestErrors.workerOutdated();
+      return report.values ?? [];
+    }, game.orientation);
     await this.database.transaction(async () => {
       // A change during the run has queued a job of its own.
       const locked = await this.games.lock({ id: gameId });
