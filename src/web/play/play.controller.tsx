@@ -23,7 +23,7 @@ import { SkusService } from '../../modules/store/skus/skus.service.js';
 import { Settings } from '../../platform/config/settings.js';
 import { AppError } from '../../platform/errors.js';
 import { Allow } from '../../platform/http/allow.decorator.js';
-import { EMBED_POLICY, PAGE_POLICY, sendPage } from '../layout/send-page.js';
+import { embedPolicy, PAGE_POLICY, sendPage } from '../layout/send-page.js';
 import { isFromPhone } from '../parts/is-from-phone.js';
 import { EmbedCardSender } from './embed/card-sender.js';
 import { siteOriginsOf } from './frame/frame-request.js';
@@ -137,6 +137,7 @@ export class PlayController {
     next: string,
   ): Promise<void> {
     const { game } = access;
+    const { image, credits } = await this.playPages.surroundingsOf(game.id);
     const skus = (await this.monetization.openFor(game)).shop
       ? await this.skus.active(game.id)
       : [];
@@ -148,7 +149,8 @@ export class PlayController {
         account={account}
         playUrl={this.links.playUrl(game)}
         next={next}
-        coverUrl={await this.images.coverUrl(game)}
+        coverUrl={this.images.coverUrlGiven(game, image)}
+        credits={credits}
         offers={skus.filter(({ kind }) => kind === 'access')}
         isPaying={account !== null && (await this.purchases.awaitsAccess(game.id, account.id))}
       />,
@@ -172,6 +174,6 @@ export class PlayController {
     // A browser on another machine cannot reach a host under localhost, and uses the folder. So does
     // an embed in a sandbox, where every origin is opaque.
     const sources = [host ?? [], !host || isLocal || isEmbedded ? folders : []].flat();
-    return `${isEmbedded ? EMBED_POLICY : PAGE_POLICY}; frame-src ${sources.join(' ')}`;
+    return `${isEmbedded ? embedPolicy(this.settings.PUBLIC_URL) : PAGE_POLICY}; frame-src ${sources.join(' ')}`;
   }
 }
