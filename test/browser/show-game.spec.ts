@@ -83,6 +83,15 @@ test('where the frame is refused, the cover and a link stay', async () => {
   expect(await violationsOn(page.frames()[1])).toEqual([]);
 });
 
+test('the card comes back when the Game can no longer be shown', async () => {
+  const { slug } = await site.publish(greeting('Live'));
+  const { app, embed, play } = await showInChat({ slug });
+  await play();
+  await site.call('set_game_sharing', { slug, embed: false });
+  await embed.locator('body').evaluate(() => location.reload());
+  await app.getByRole('link', { name: 'Play in your browser' }).waitFor();
+});
+
 test('a failed call shows its reason', async () => {
   const { app } = await showInChat({ slug: 'no-such-game' });
   await app.getByRole('heading', { name: 'No Game to show' }).waitFor();

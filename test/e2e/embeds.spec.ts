@@ -143,6 +143,11 @@ describe('an embed', () => {
       await statusFor(guest(), embedOf(playUrl), { ...sandboxed, origin: 'http://blog.localhost' }),
     ).toBe(403);
     expect(await statusFor(signedIn, playUrl, sandboxed)).toBe(403);
+    const signedOut = Object.assign(guest(), { cookie: signedIn.cookie });
+    const play = await openPlay(signedOut, playUrl);
+    signedOut.cookie = '';
+    expect((await play.attempt('version', {}, sandboxed)).status).toBe(401);
+    expect((await play.attempt('time', { seconds: 0 }, sandboxed)).status).toBe(401);
   });
 });
 

@@ -7,6 +7,8 @@ import type { ShownGame } from '../shown-game.js';
 
 const HEIGHTS = { any: 540, landscape: 480, portrait: 640 };
 
+const HELLO_WAIT_MS = 1000;
+
 const byId = (id: string) => document.querySelector(`#${id}`) as HTMLElement;
 const frame = byId('game') as HTMLIFrameElement;
 const cover = byId('cover') as HTMLImageElement;
@@ -18,6 +20,7 @@ const app = new App(
   { availableDisplayModes: ['inline', 'fullscreen'] },
 );
 let shown: ShownGame | undefined;
+let hasSaidHello = false;
 
 function layOut(): void {
   const { theme, displayMode, availableDisplayModes, containerDimensions } =
@@ -69,11 +72,20 @@ window.addEventListener('message', ({ source, data }: MessageEvent<FromEmbed | n
   if (!source || source !== frame.contentWindow) return;
   if (data?.type === 'miradock:hello') {
     frame.contentWindow.postMessage({ type: 'miradock:send-links' } satisfies ToEmbed, '*');
+    hasSaidHello = true;
     frame.hidden = false;
     layOut();
   } else if (data?.type === 'miradock:open-link') void openLink(data.url);
 });
 
+// A preview that has ended loads as a page with no script, whose link the client's sandbox blocks.
+frame.addEventListener('load', () => {
+  setTimeout(() => {
+    frame.hidden = !hasSaidHello;
+    hasSaidHello = false;
+    layOut();
+  }, HELLO_WAIT_MS);
+});
 link.addEventListener('click', (event) => {
   event.preventDefault();
   void openLink(link.href);

@@ -20,6 +20,8 @@ export function logQueueError(error: Error): void {
 
 /** The base of every processor. It logs each job under the id of the request that added it. */
 export abstract class LoggingProcessor<Data extends object = object> extends WorkerHost {
+  protected readonly successLevel: 'log' | 'debug' = 'log';
+
   protected abstract handle(data: Data, name: string): Promise<void>;
 
   process({ id, name, queueName, data }: Job<Data & JobOrigin>): Promise<void> {
@@ -27,7 +29,7 @@ export abstract class LoggingProcessor<Data extends object = object> extends Wor
       const startedAt = performance.now();
       try {
         await this.handle(data, name);
-        logger.log(
+        logger[this.successLevel](
           `Job ${id} of ${queueName} done in ${Math.round(performance.now() - startedAt)} ms`,
         );
       } catch (error) {

@@ -20,6 +20,8 @@ export class ScheduledJobsProcessor
   extends LoggingProcessor
   implements OnApplicationBootstrap, OnModuleDestroy
 {
+  /** Dozens run at each start, and would push the first start's password off the screen. */
+  protected override readonly successLevel = 'debug';
   private readonly jobs = new Map<string, () => unknown>();
   private readonly running = new Set<string>();
   private stops: (() => Promise<void>)[] = [];

@@ -50,7 +50,10 @@ export class PlayTicketsService {
     return { ...play, game: access.game, access, account, openedAt: new Date(openedAt) };
   }
 
-  /** Reads a guest's ticket for the same Game as `play`, to carry their play over after sign-in. An embed's play passes only to another embed's. */
+  /**
+   * Reads a guest's ticket for the same Game as `play`, to carry their play over after sign-in. An
+   * embed's play passes only to another embed's.
+   */
   guestPlayId(token: string, play: Play): string | null {
     const ticket = this.signer.verify(TICKET, token);
     const isAlike = ticket?.gameId === play.game.id && ticket.isEmbedded === play.isEmbedded;
