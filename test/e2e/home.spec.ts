@@ -100,7 +100,7 @@ test("a guest's list moves to the account once, and does not bring back what was
   expect(shelfIn(await createVisitor(product.url).get(path))).toEqual(['two*', 'one*']);
   await play(one);
   await web.post(`/app/played/${one.gameId}/remove`);
-  await Promise.all([web.post(`/app${path}`), web.post(`/app${path}`)]);
+  await Promise.all([web.post(`/api${path}`), web.post(`/api${path}`)]);
   expect(await played()).toEqual(['two*']);
   for (const games of ['', 'x', Array(13).fill(`${one.gameId}_${one.gameId}`).join()])
     expect((await web.get(`/played?games=${games}`)).text).toContain('Give up to 12 Games');
@@ -199,6 +199,6 @@ test("the later of a guest's and an account's plays decides the order and the ma
     await entry(old, longAgo),
     await entry(two, longAgo),
   ];
-  await web.post(`/app/played?games=${games}`);
+  await web.post(`/api/played?games=${games}`);
   expect(await played()).toEqual(['one', 'two', 'old']);
 });

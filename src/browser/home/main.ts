@@ -13,7 +13,7 @@ async function fill(shelf: HTMLElement, isSignedIn: boolean): Promise<void> {
     )
     .join();
   try {
-    const response = await fetch(`${isSignedIn ? '/app' : ''}/played?games=${games}`, {
+    const response = await fetch(`${isSignedIn ? '/api' : ''}/played?games=${games}`, {
       method: isSignedIn ? 'POST' : 'GET',
       redirect: 'error',
     });

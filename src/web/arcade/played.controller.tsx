@@ -65,7 +65,7 @@ export class PlayedController {
     sendCards(reply, await this.shelves.playedByGuest(playedIn(query)));
   }
 
-  @Post('app/played')
+  @Post('api/played')
   @Allow('signed-in')
   @UseGuards(AdoptionLimit)
   async adopt(

@@ -84,7 +84,7 @@ export class RefusedForms {
       /^(host$|x-forwarded-)/.test(name),
     );
     for (const url of new Set([page, action, above].map(localPath))) {
-      if (url === undefined || url === '/') continue;
+      if (url === undefined || (url === '/' && page !== '/')) continue;
       const response = await server.inject({
         url,
         headers: { ...Object.fromEntries(forwarded), cookie, accept: 'text/html' },

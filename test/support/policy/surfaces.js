@@ -153,7 +153,7 @@ const ROUTES = [
   ['POST /app/invitations/:gameId/accept', 'answersInvitation', changesEditors(post())],
   ['POST /app/invitations/:gameId/decline', 'answersInvitation', changesEditors(post())],
   ['GET /played', 'seenByGuests', (actor, game, path) => links(actor, game, asPlayed(path, game))],
-  ['POST /app/played', 'adoptsPlayed', adoptsPlayed],
+  ['POST /api/played', 'adoptsPlayed', adoptsPlayed],
   ['GET /app/liked', 'keepsOnShelf', keepsLiked],
   ['GET /app/shared', 'seesAsMember', links],
   ['GET /app/purchases', 'seesAsBuyer', links],
