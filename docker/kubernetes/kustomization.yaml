@@ -11,8 +11,8 @@ resources:
   - playtests-network.yaml
 
 images:
-  - { name: miradock, newName: registry.example.com/miradock, newTag: 0.1.0 }
-  - { name: miradock-playtests, newName: registry.example.com/miradock-playtests, newTag: 0.1.0 }
+  - { name: miradock, newName: registry.example.com/miradock, newTag: 0.2.0 }
+  - { name: miradock-playtests, newName: registry.example.com/miradock-playtests, newTag: 0.2.0 }
 
 configMapGenerator:
   - name: settings

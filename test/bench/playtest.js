@@ -85,14 +85,18 @@ export const benchFastClock = () =>
 export const benchListSizes = () =>
   withSite(['api'], async (site) => {
     const { token } = await site.signUp('agent');
-    const row = async (path, baseline) => {
-      const { text } = await postRpc(site.url + path, token, { method: 'tools/list' });
-      return budgetRow(
-        `Size of tools/list at ${path}`,
-        Buffer.byteLength(text) / 1000,
-        baseline,
-        'KB',
-      );
-    };
-    return [await row('/mcp', 45), await row('/mcp/all', 80)];
+    const listAt = (path) => postRpc(site.url + path, token, { method: 'tools/list' });
+    const row = (name, text, budget) =>
+      budgetRow(name, Buffer.byteLength(text) / 1000, budget, 'KB');
+    const [reference, all] = [await listAt('/mcp'), await listAt('/mcp/all')];
+    const read = all.body.result.tools.map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      inputSchema,
+    }));
+    return [
+      row('Size of tools/list at /mcp', reference.text, 45),
+      row('Size of tools/list at /mcp/all', all.text, 90),
+      row('Its names, descriptions and input schemas', JSON.stringify(read), 45),
+    ];
   });

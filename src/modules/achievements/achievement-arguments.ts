@@ -2,7 +2,7 @@ import { z } from 'zod/v3';
 import { identifier, label, text, withUnique } from '../../mcp/argument-schemas.js';
 import { gameReference } from '../games/game-arguments.js';
 
-export const MAX_ACHIEVEMENTS = 100;
+const MAX_ACHIEVEMENTS = 100;
 /** With the retired ones. */
 export const MAX_KEPT = 2 * MAX_ACHIEVEMENTS;
 
