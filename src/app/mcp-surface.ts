@@ -8,7 +8,7 @@ To ship a Game:
 2. Call validate_game and fix its errors until ok is true. This is free, while saving HTML uses an hourly budget.
 3. Call publish_game. It makes a draft: play it with playtest_game, or at its testUrl in a browser.
 4. If the Game submits scores, define its boards with set_game_leaderboards. Give it a cover with set_game_image.
-5. Call update_game with publish: true, and give the person playUrl. show_game lets them play in the chat.
+5. Call update_game with publish: true, and give the person playUrl. show_game lets them play in the chat. show_game lets them play in the chat.
 
 For a Game with images, sounds or a build step: zip its built folder, call create_upload, and run the command that it gives. get_guide explains files, achievements, playtests, and rules that run on the server.
 
