@@ -89,7 +89,7 @@ describe('consent', () => {
 
   test('it and the Agents page say what each tool allows, and reading is promised no more', async () => {
     const wordsFor = {
-      'see all your Games': 'get_game list_games',
+      'see all your Games': 'get_game list_games show_game',
       'lists of versions': 'list_game_versions',
       'read their leaderboards': 'get_game_leaderboard get_game_reports',
       'create, change, publish': `create_upload publish_game update_game edit_game set_game_image publish_staged
