@@ -74,9 +74,8 @@ describe.each(MAIN_ORIGIN_MODES)('a Game from an engine, %s', (_mode, env, hasOw
   }
 
   async function publish({ slug }) {
-    // With no cover, the worker would run the Game again to take one.
-    const coverImageUrl = 'https://covers.example/cover.png';
-    return (await site.call('update_game', { slug, publish: true, coverImageUrl })).playUrl;
+    // The worker would run a published Game again, for a cover and on a phone.
+    return (await site.call('update_game', { slug, status: 'unlisted' })).playUrl;
   }
 
   function sees({ page }, colour) {

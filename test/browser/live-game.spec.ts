@@ -176,7 +176,7 @@ describe('the outbox', () => {
     const play = await guest.newTab((await site.publish(arcade())).playUrl);
     await play.page.goto(`${site.url}/signup`);
     await play.enterPassword({ username: 'dee' });
-    await play.page.waitForURL('**/app');
+    await play.page.waitForURL(`${site.url}/`);
     await emptied(play);
     expect(await received(gameId)).toEqual([['dee 8'], 1, ['Too easy']]);
     await play.goto(playUrl);

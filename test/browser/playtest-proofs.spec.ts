@@ -14,9 +14,10 @@ beforeAll(async () => {
 });
 
 async function publish(wanted) {
-  const { game, html, boards, skus } = examples.find(({ slug }) => slug === wanted);
+  const { game, html, boards, achievements, skus } = examples.find(({ slug }) => slug === wanted);
   const { gameId } = await creator.call('publish_game', { ...game, html });
   await creator.call('set_game_leaderboards', { gameId, boards });
+  await creator.call('set_game_achievements', { gameId, achievements });
   await creator.call('set_game_skus', { gameId, skus });
   return gameId;
 }

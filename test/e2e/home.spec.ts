@@ -202,3 +202,9 @@ test("the later of a guest's and an account's plays decides the order and the ma
   await web.post(`/api/played?games=${games}`);
   expect(await played()).toEqual(['one', 'two', 'old']);
 });
+
+test("a play page loads no suggested Game's cover from another host", async () => {
+  const other = await publish('other', { coverImageUrl: 'https://tracker.example/a.png' });
+  const { text } = await web.get((await publish('one')).playUrl);
+  expect([text.includes(other.slug), text.includes('tracker.example')]).toEqual([true, false]);
+});

@@ -49,7 +49,8 @@ async function useOn(node) {
 try {
   const source = git ? `git+${pathToFileURL('.').href}` : pack();
   npm(folder, 'init', '--yes');
-  npm(folder, 'install', '--prefer-offline', '--no-audit', '--no-fund', source);
+  // Not --prefer-offline: a cached list of versions can be older than a package that needs a new one.
+  npm(folder, 'install', '--no-audit', '--no-fund', source);
 
   // `overrides` has no effect on an installed package, so this depends on the bundle.
   const installed = createRequire(join(folder, 'node_modules/miradock/package.json'));

@@ -34,7 +34,12 @@ export class SimilarGamesService {
     const rows = await (this.recent.get(key) ?? this.read(key, game, isForPhone));
     return rows.map((row) => ({
       ...row,
-      coverUrl: this.images.coverUrlGiven(row, row.image, 'thumbnailUrl'),
+      // A cover on another host would tell a stranger who opens this Game.
+      coverUrl: this.images.coverUrlGiven(
+        { ...row, coverImageUrl: null },
+        row.image,
+        'thumbnailUrl',
+      ),
     }));
   }
 

@@ -3,10 +3,10 @@ import {
   Controller,
   createParamDecorator,
   Injectable,
+  SetMetadata,
   UseGuards,
 } from '@nestjs/common';
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
-import { Reflector } from '@nestjs/core';
 import type { Account } from '../../modules/accounts/account.entity.js';
 import type { GameReference } from '../../modules/games/game-arguments.js';
 import type { Game } from '../../modules/games/game.entity.js';
@@ -43,13 +43,14 @@ declare module 'fastify' {
 
 export const gamePath = ({ id }: Pick<Game, 'id'>) => `/app/games/${id}`;
 
+const OWNER_ONLY = Symbol('owner only');
+
 /** Closes a `@GameApp` controller to editors. */
-export const OwnerOnly = Reflector.createDecorator<true>({ transform: () => true });
+export const OwnerOnly = () => SetMetadata(OWNER_ONLY, true);
 
 @Injectable()
 class OwnGameGuard implements CanActivate {
   constructor(
-    private readonly reflector: Reflector,
     private readonly policy: PolicyService,
     private readonly images: ImagesService,
     private readonly reviews: ReviewService,
@@ -62,7 +63,7 @@ class OwnGameGuard implements CanActivate {
     const access = await this.policy.accessTo(personOrGuest(account), { id: gameId });
     if (!account || !access?.allows('read')) throw PageErrors.notYourGame();
     const { game, owner } = access;
-    if (this.reflector.get(OwnerOnly, context.getClass())) access.assert('own');
+    if (Reflect.hasMetadata(OWNER_ONLY, context.getClass())) access.assert('own');
     request.gameView = {
       account,
       game: { ...game, coverUrl: await this.images.coverUrl(game) },
