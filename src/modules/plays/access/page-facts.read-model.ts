@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Batcher } from '../../../platform/batcher.js';
 import { Settings } from '../../../platform/config/settings.js';
 import { Database } from '../../../platform/database/database.js';
+import { prepared } from '../../../platform/database/prepared.js';
 import { NOTES_SHOWN } from '../../versions/release.entity.js';
 import { Version } from '../../versions/version.entity.js';
 import { creditsSql } from './credits.read-model.js';
@@ -72,7 +73,7 @@ export class PageFactsReadModel {
     private readonly database: Database,
     private readonly settings: Settings,
   ) {
-    this.sql = factsSql(database.columnsOf(Version, 'v'));
+    this.sql = prepared(factsSql(database.columnsOf(Version, 'v')));
   }
 
   /** Undefined if the Game has been deleted. */
