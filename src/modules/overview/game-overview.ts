@@ -36,7 +36,7 @@ export const gameOverview = linksOutput.extend({
   memberCount: z.number(),
   sharing: z.object({ embed: z.boolean(), remix: z.boolean() }),
   remixOf: z.array(z.object({}).passthrough()).optional(),
-  isEditor: z.boolean().optional().describe('You edit it for its owner.'),
+  isEditor: z.boolean().optional(),
   review: reviewOutput.nullable(),
 });
 
