@@ -386,6 +386,22 @@ describe('with payments on', () => {
       expect(await wall()).toEqual(['Buy for', 'Buy for']);
     });
 
+    test("keeps a friend's invitation and params until the Game opens", async () => {
+      const { visitor } = store.buyer;
+      const query = '?room=ABC123&p.seed=7+%26+8';
+      const actionIn = ({ text }) =>
+        /action="([^"]*checkout[^"]*)"/.exec(text)[1].replaceAll('&amp;', '&');
+      const wall = await visitor.get(`${store.playUrl}${query}&other=1`);
+      const newPrice = await visitor.post(actionIn(wall), { ...PASS, priceCents: 999 });
+      const { text } = await visitor.post(actionIn(newPrice), PASS);
+      const checkout = stripe.checkoutAt(/href="(http[^"]*\/pay\/\w+)"/.exec(text)[1]);
+      expect(checkout.cancel_url).toBe(store.playUrl + query);
+      await stripe.pay(checkout);
+      const opened = new URL(store.playUrl).pathname + query;
+      expect((await visitor.get(checkout.success_url)).location).toBe(opened);
+      expect((await visitor.post(actionIn(wall), PASS)).location).toBe(opened);
+    });
+
     test('is not offered to somebody who may not see the Game', async () => {
       await store.creator.call('set_game_access', { gameId: store.gameId, mode: 'members' });
       expect((await store.buyer.visitor.post(`${store.playUrl}/checkout`, PASS)).status).toBe(403);

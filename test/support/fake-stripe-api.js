@@ -157,6 +157,7 @@ export const API_ROUTES = {
       amount_total: amount,
       fee: Number(fee ?? 0),
       success_url: params.success_url,
+      cancel_url: params.cancel_url,
     };
     stripe.checkouts.set(id, checkout);
     return show(checkout);

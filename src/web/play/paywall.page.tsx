@@ -4,6 +4,7 @@ import type { ShownCredit } from '../../modules/plays/access/credits.read-model.
 import { formatCents } from '../../modules/store/money.js';
 import type { Sku } from '../../modules/store/skus/sku.entity.js';
 import { Layout, withNext } from '../layout/layout.js';
+import { passedOnIn } from './page-paths.js';
 import { Credits } from './remixes.js';
 import { ShareTags } from './share-tags.js';
 
@@ -98,7 +99,7 @@ function Offer({
           {label}
         </a>
       ) : (
-        <form method="post" action={`${here}/checkout`}>
+        <form method="post" action={`${here}/checkout${passedOnIn(next)}`}>
           <input type="hidden" name="sku" value={offer.sku} />
           <input type="hidden" name="priceCents" value={offer.priceCents} />
           <button class="button">{label}</button>

@@ -16,6 +16,7 @@ import { Layout } from '../layout/layout.js';
 import { sendAway } from '../layout/send-away.js';
 import { sendPage } from '../layout/send-page.js';
 import { SmallPage } from '../layout/small-page.js';
+import { passedOnIn } from '../play/page-paths.js';
 import { NewPricePage } from './new-price.page.js';
 
 class OrderForm implements Order {
@@ -52,13 +53,17 @@ export class CheckoutController {
     @CurrentAccount() account: Account,
     @Res() reply: FastifyReply,
   ): Promise<void> {
+    const passedOn = passedOnIn(reply.request.url);
     const opened = await this.playPages.openPage({ slug, account });
     if (!('forSale' in opened)) {
-      void reply.redirect(playPath(slug), 303);
+      void reply.redirect(playPath(slug) + passedOn, 303);
       return;
     }
     const playUrl = this.links.playUrl(opened.forSale.game);
-    const urls = (id: string) => ({ paid: `${playUrl}/checkout/${id}`, left: playUrl });
+    const urls = (id: string) => ({
+      paid: `${playUrl}/checkout/${id}${passedOn}`,
+      left: playUrl + passedOn,
+    });
     try {
       const { url } = await this.checkout.begin(opened.forSale, account.id, order, urls);
       sendAway(reply, account, 'the checkout', url);
@@ -70,6 +75,7 @@ export class CheckoutController {
         <NewPricePage
           account={account}
           playPath={playPath(slug)}
+          passedOn={passedOn}
           order={{ sku: order.sku, priceCents }}
           message={error.messageForPeople}
         />,
@@ -103,7 +109,7 @@ export class CheckoutController {
       return;
     }
     if (status === 'paid' || status === 'cancelled') {
-      void reply.redirect(playPath(slug), 303);
+      void reply.redirect(playPath(slug) + passedOnIn(reply.request.url), 303);
       return;
     }
     sendPage(
