@@ -133,6 +133,26 @@ describe.each(MAIN_ORIGIN_MODES)('with %s', (_name, env) => {
     ]);
   });
 
+  test('many missing files do not hide a later exception', async () => {
+    const { gameId, playUrl } = await site.publishFiles({
+      'index.html': drawnGame(
+        `Promise.allSettled([...'abcdefghijkl'].map((name) => fetch(name + '.ogg'))).then(() => {
+          setTimeout(() => { throw new Error('Late'); }, 200);
+          setTimeout(() => (document.querySelector('output').textContent = 'done'), 400);
+        });`,
+        '<output></output>',
+      ),
+    });
+    const tab = await site.open(playUrl);
+    await tab.shows('done');
+    await sendHeartbeat(tab);
+    const { errors } = await site.call('get_game_insights', { gameId });
+    expect(errors.map(({ kind }) => kind).sort()).toEqual([
+      ...Array(5).fill('missing_file'),
+      'uncaught_error',
+    ]);
+  });
+
   test("the guide's steps and the frame rate arrive", async () => {
     const [, example] = /```js\n([^]*?)```/.exec(
       await site.call('get_guide', { topic: 'insights' }),

@@ -71,7 +71,11 @@ const byKey = (rows, column) => Object.fromEntries(rows.map((row) => [row[column
 /** Errors with as many plays come in any order, and a group shows any one of its messages. */
 function expectErrors({ errors, leftOut }, { all, live, others }) {
   const alike = (error) => ({ ...error, message: withoutDigits(error.message) });
-  const listed = [...live.slice(0, 6), ...others.slice(0, 3)];
+  const [old, fresh] = [true, false].map((wanted) =>
+    live.filter(({ status }) => (status === 'ongoing') === wanted),
+  );
+  const mostPlayed = [...fresh, ...old].slice(0, 6).sort((a, b) => b.plays - a.plays);
+  const listed = [...mostPlayed, ...others.slice(0, 3)];
   for (const error of errors) expect(all.map(alike)).toContainEqual(alike(error));
   expect(errors.map((error) => error.plays)).toEqual(listed.map((error) => error.plays));
   expect(new Set(errors.map((error) => JSON.stringify(error))).size).toBe(listed.length);

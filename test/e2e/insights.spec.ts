@@ -1,12 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { MINUTE } from '../../src/platform/clock.js';
+import { HOUR, MINUTE } from '../../src/platform/clock.js';
+import { gameHtml } from '../support/games.js';
 import { openPlay } from '../support/players.js';
 import { useProduct } from '../support/product.js';
 import { createVisitor, signedInVisitor } from '../support/visitor.js';
 
 const OBSERVATIONS = 20;
 
-const product = useProduct({ LIMIT_OBSERVATIONS_PER_MINUTE: `${OBSERVATIONS}` });
+const product = useProduct({
+  LIMIT_OBSERVATIONS_PER_MINUTE: `${2 * OBSERVATIONS}`,
+  LIMIT_ADDRESS_OBSERVATIONS_PER_MINUTE: `${OBSERVATIONS}`,
+  TRUST_PROXY: '1',
+});
 let creator, gameId, playUrl, testUrl;
 beforeAll(() => product.clock.freeze());
 beforeEach(async () => {
@@ -28,17 +33,29 @@ async function startPlay(url = playUrl, visitor = createVisitor(product.url)) {
   const page = await openPlay(visitor, url);
   await page.call('start', { guestId: randomUUID(), device: 'desktop' });
   let sequence = 0;
-  return (messages, steps) =>
-    page.call('time', {
-      seconds: 0,
-      observed: {
-        sequence: ++sequence,
-        hadInput: true,
-        errors: messages.map((message) => ({ kind: 'uncaught_error', message })),
-        steps: steps.map((name) => [name, null]),
-      },
-    });
+  return (messages, steps, address = '203.0.113.1') => {
+    const observed = {
+      sequence: ++sequence,
+      loadMs: 500,
+      hadInput: true,
+      errors: messages.map((message) => ({ kind: 'uncaught_error', message })),
+      steps: steps.map((name) => [name, null]),
+    };
+    return page.call('time', { seconds: 0, observed }, { 'x-forwarded-for': address });
+  };
 }
+
+/** They come slowly enough to stay within the limits. */
+async function addPlays(count, messages, steps = []) {
+  for (let play = 0; play < count; play++) {
+    await (
+      await startPlay()
+    )(messages, steps);
+    product.clock.advance(MINUTE);
+  }
+}
+
+const release = (title) => creator.call('update_game', { gameId, html: gameHtml(title) });
 
 test('previews count nowhere', async () => {
   await creator.call('update_game', { gameId, title: 'Next', stage: true });
@@ -88,10 +105,54 @@ test('a flood of names is cut off, and what most plays had stays', async () => {
   });
 });
 
-test('a Game that sends too often must wait, and no other Game does', async () => {
+test('a new error is listed and named first, however many older ones hit more plays', async () => {
+  const older = names(7);
+  await addPlays(2, older);
+  await release('Second');
+  await addPlays(2, older);
+  await addPlays(1, ['Fresh']);
+  const { errors, findings, leftOut } = await insights();
+  expect(errors.at(-1)).toMatchObject({ message: 'Fresh', status: 'maybe_new' });
+  expect(findings[0]).toContain('too few to be sure that it is new');
+  expect([errors.length, leftOut]).toEqual([6, { errors: 2 }]);
+});
+
+test('a step that nobody reaches any more is named, and a new step is no drop', async () => {
+  await addPlays(25, [], ['started', 'won']);
+  await release('Second');
+  await addPlays(12, [], ['started', 'tutorial']);
+  expect((await insights()).findings).toEqual([expect.stringContaining('Nothing stands out')]);
+  product.clock.advance(2 * HOUR);
+  expect((await insights()).findings).toEqual([
+    expect.stringMatching(/^None of the live release's 12 plays reached "won", against 100% of 25/),
+  ]);
+});
+
+test('a drop between two steps of the live release is named', async () => {
+  await addPlays(3, [], ['started', 'won']);
+  await addPlays(17, [], ['started']);
+  expect((await insights()).findings).toEqual([
+    expect.stringMatching(/between "started" and "won": 20 reached the first, and 3 the second/),
+  ]);
+});
+
+test("personal details are hidden, and files' names are not", async () => {
+  const id = randomUUID();
+  const files = ['atlas@2x.json', 'ui@1.5x.atlas', `native/${id}.json`];
+  await addPlays(1, [...files, `No save for kim@2xl.example, ${id} or 10.0.0.7.`]);
+  expect((await insights()).errors.map(({ message }) => message).sort()).toEqual(
+    [...files, 'No save for [hidden], [hidden] or [hidden].'].sort(),
+  );
+});
+
+test('an address or a Game that sends too often must wait, and no other does', async () => {
   const send = await startPlay();
-  for (let sent = 0; sent < OBSERVATIONS; sent++) await send([], ['early']);
-  expect((await send([], ['late'])).tookObserved).toBe(false);
+  for (const address of ['203.0.113.1', '203.0.113.2']) {
+    for (let sent = 0; sent < OBSERVATIONS; sent++)
+      expect((await send([], ['early'], address)).tookObserved).toBe(true);
+    expect((await send([], ['late'], address)).tookObserved).toBe(false);
+  }
+  expect((await send([], ['late'], '203.0.113.3')).tookObserved).toBe(false);
   expect((await insights()).funnel).toEqual([{ name: 'early', plays: 1 }]);
 
   const sendOther = await startPlay((await creator.publish()).playUrl);

@@ -5,12 +5,16 @@ import type { Pause } from './pause.js';
 import { stepOf } from './tracked-step.js';
 
 const MAX_ERRORS = 10;
+/** Failed requests come in bursts as a Game loads, and must leave room for what goes wrong later. */
+const MAX_FAILED_REQUESTS = 5;
 const MAX_STEPS = 50;
 const MAX_TEXT_LENGTH = 200;
 /** The shorter side of a tablet's screen is at least this, in CSS pixels. */
 const TABLET_SIDE = 600;
 /** The other codes come from the player or the network, and a correct Game gets them too. */
 const FAULTS = ['invalid_argument', 'not_found', 'needs_gesture', 'rate_limited', 'quota_exceeded'];
+
+const isFailedRequest = ({ kind }: PlayError) => ['missing_file', 'blocked_request'].includes(kind);
 
 export function deviceOf(): Device {
   if (!matchMedia('(pointer: coarse)').matches) return 'desktop';
@@ -116,7 +120,9 @@ export class PlayObserver {
     const words = error.message.replace(/\d+/g, '');
     const key =
       kind === 'uncaught_error' ? (line ? [error.file, line, column].join() : words) : kind + words;
-    if (!this.isStopped && !this.errors.has(key) && this.errors.size < MAX_ERRORS)
+    if (this.isStopped || this.errors.has(key) || this.errors.size >= MAX_ERRORS) return;
+    const failedRequests = [...this.errors.values()].filter(isFailedRequest).length;
+    if (!isFailedRequest(error) || failedRequests < MAX_FAILED_REQUESTS)
       this.errors.set(key, error);
   }
 

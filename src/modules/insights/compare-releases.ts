@@ -2,7 +2,7 @@ import { HOUR } from '../../platform/clock.js';
 import { DEVICES } from '../plays/activity/observed-play.js';
 import { MEASURE_NAMES, MEASURES, shareOf } from './measures.js';
 import type { MeasureName, Share } from './measures.js';
-import { differenceOf } from './significance.js';
+import { differenceOf, isTellingAbsence } from './significance.js';
 import { playsIn, tallyOf, where } from './slices.js';
 import type { Slice } from './slices.js';
 
@@ -43,6 +43,26 @@ function reachOf(name: string, slices: Slice[]): Share {
   return [reached.reduce((sum, plays) => sum + plays, 0), playsIn(slices)];
 }
 
+const inUsualOrder = (slices: Slice[]) =>
+  tallyOf(slices).steps.sort((a, b) => a.positions / a.plays - b.positions / b.plays);
+
+/** The first step of the release before that no live play has reached, if luck cannot explain that. */
+export function unreachedStep(slices: Slice[], releases: Releases, now: Date) {
+  if (!isSettled(releases, now)) return undefined;
+  const { liveId, beforeId } = releases;
+  const [live, before] = [where(slices, 'versionId', liveId), where(slices, 'versionId', beforeId)];
+  const isLost = ({ name }: { name: string }) =>
+    reachOf(name, live)[0] === 0 &&
+    isTellingAbsence(
+      DEVICES.map((device) => [
+        reachOf(name, where(before, 'device', device)),
+        playsIn(where(live, 'device', device)),
+      ]),
+    );
+  const name = inUsualOrder(before).find(isLost)?.name;
+  return name === undefined ? undefined : { name, before: reachOf(name, before) };
+}
+
 export function compareReleases(slices: Slice[], releases: Releases, now: Date): Comparison {
   const { liveId, beforeId, releasedAt } = releases;
   const [live, before] = [where(slices, 'versionId', liveId), where(slices, 'versionId', beforeId)];
@@ -81,11 +101,10 @@ export function compareReleases(slices: Slice[], releases: Releases, now: Date):
       ),
     ];
   });
-  // A step that only one of them tracks says nothing about the Game.
+  // A step that only one of them has may only have been renamed.
   const earlierNames = new Set(tallyOf(before).steps.map(({ name }) => name));
-  const steps = tallyOf(live)
-    .steps.filter(({ name }) => hasSettled && earlierNames.has(name))
-    .sort((a, b) => a.positions / a.plays - b.positions / b.plays)
+  const steps = inUsualOrder(live)
+    .filter(({ name }) => hasSettled && earlierNames.has(name))
     .map(({ name }) => ({ name, ...compare((some) => reachOf(name, some), true) }))
     .filter(({ change }) => change)
     .slice(0, MAX_STEPS);

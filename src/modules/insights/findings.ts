@@ -31,7 +31,9 @@ export interface Evidence {
   slices: Slice[];
   now: Date;
   errors: ListedError[];
+  /** Of the live release alone, as versions may have different steps. */
   funnel: { name: string; plays: number }[];
+  unreached?: { name: string; before: Share };
   release: Comparison;
 }
 
@@ -82,6 +84,14 @@ function changes(
     );
 }
 
+function unreachedFinding({ unreached, release }: Evidence): string[] {
+  if (!unreached) return [];
+  const { name, before } = unreached;
+  return [
+    `None of the live release's ${counted(release.plays, 'play')} reached ${quote(name)}, against ${percent(before)} of ${before[1]} before. Unless you renamed or removed that step, check that it can still be reached.`,
+  ];
+}
+
 function badSigns({ slices, now }: Evidence): string[] {
   return Object.entries(ADVICE).flatMap(([key, advice]) => {
     const name = key as MeasureName;
@@ -109,7 +119,7 @@ function biggestDrop({ funnel }: Evidence): string[] {
     .slice(0, 1)
     .map(
       ({ from, to }) =>
-        `Most plays are lost between ${quote(from.name)} and ${quote(to.name)}: ${from.plays} reached the first, and ${to.plays} the second.`,
+        `The live release loses most plays between ${quote(from.name)} and ${quote(to.name)}: ${from.plays} reached the first, and ${to.plays} the second.`,
     );
 }
 
@@ -122,6 +132,7 @@ export function findingsOf(evidence: Evidence): string[] {
       .map(errorFinding);
   const findings = [
     ...errors('new', 'maybe_new', 'ongoing'),
+    ...unreachedFinding(evidence),
     ...changes(evidence, 'worse').slice(0, 2),
     ...errors('fixed', 'maybe_fixed').slice(0, 1),
     ...badSigns(evidence),

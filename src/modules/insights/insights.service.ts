@@ -8,7 +8,7 @@ import type { GameReference } from '../games/game-arguments.js';
 import { DEVICES } from '../plays/activity/observed-play.js';
 import { PolicyErrors } from '../policy/policy.errors.js';
 import { PolicyService } from '../policy/policy.service.js';
-import { compareReleases } from './compare-releases.js';
+import { compareReleases, unreachedStep } from './compare-releases.js';
 import { CountingService } from './counting.service.js';
 import { findingsOf } from './findings.js';
 import { InsightDay } from './insight-day.entity.js';
@@ -16,7 +16,7 @@ import { listErrors } from './list-errors.js';
 import type { ListedError } from './list-errors.js';
 import { distributionOf, figuresOf } from './measures.js';
 import { ReleasesReadModel } from './releases.read-model.js';
-import { groupBy, tallyOf } from './slices.js';
+import { groupBy, tallyOf, where } from './slices.js';
 import type { Slice } from './slices.js';
 import { SourceLinesService } from './source-lines.service.js';
 import type { Tally } from './tally.js';
@@ -94,7 +94,14 @@ export class InsightsService {
       droppedSteps,
     };
     return {
-      findings: findingsOf({ slices, now, errors: listed, funnel, release }),
+      findings: findingsOf({
+        slices,
+        now,
+        errors: listed,
+        funnel: funnelOf(tallyOf(where(slices, 'versionId', releases.liveId))),
+        unreached: unreachedStep(all, releases, now),
+        release,
+      }),
       gameId,
       since,
       release,

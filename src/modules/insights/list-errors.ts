@@ -75,6 +75,11 @@ export function listErrors(slices: Slice[], releases: Releases, since: string, n
     for (const signature of signatures) seen.add(signature);
     return true;
   });
-  const listed = [...current.slice(0, MAX_LIVE), ...gone.slice(0, MAX_GONE)].map(describe);
+  // An error that the release brought matters most, however few plays it has hit so far.
+  const isOld = ({ error }: (typeof recent)[number]) => Number(earlierErrors.some(isSame(error)));
+  const shown = current.toSorted((a, b) => isOld(a) - isOld(b)).slice(0, MAX_LIVE);
+  const listed = [...current.filter((one) => shown.includes(one)), ...gone.slice(0, MAX_GONE)].map(
+    describe,
+  );
   return { listed, unlisted: current.length + gone.length - listed.length };
 }

@@ -131,6 +131,9 @@ export class LimitSettings {
   LIMIT_OBSERVATIONS_PER_MINUTE = 6000;
 
   @WholeNumber(1)
+  LIMIT_ADDRESS_OBSERVATIONS_PER_MINUTE = 1000;
+
+  @WholeNumber(1)
   LIMIT_SCORES_PER_MINUTE = 60;
 
   @WholeNumber(1, 1000)

@@ -52,8 +52,8 @@ export class HeartbeatsController {
   @HttpCode(200)
   time(
     @Body() { seconds, observed }: TimeBody,
-    @Req() { ticket, sessionHash = '' }: WithTicket,
+    @Req() { ticket, sessionHash = '', ip }: WithTicket,
   ): Promise<ResponseOf<'time'>> {
-    return this.heartbeats.take({ ...ticket, sessionHash, seconds }, observed);
+    return this.heartbeats.take({ ...ticket, sessionHash, seconds }, observed, normalizeIp(ip));
   }
 }

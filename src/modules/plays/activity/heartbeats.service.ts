@@ -30,6 +30,12 @@ const OBSERVATIONS: Limit = {
   window: 'minute',
 };
 
+const OBSERVATIONS_OF_ADDRESS: Limit = {
+  subject: "This address's observation",
+  limit: 'LIMIT_ADDRESS_OBSERVATIONS_PER_MINUTE',
+  window: 'minute',
+};
+
 // Browsers can claim anything, so a play's time never shrinks and never passes the time since its
 // start. It is stored whatever the policy says, as a player's last seconds were played too.
 const STORE_SECONDS = `
@@ -63,15 +69,23 @@ export class HeartbeatsService {
   ) {}
 
   /** Throws if the play is over. */
-  async take(heartbeat: Heartbeat, sent: unknown): Promise<ResponseOf<'time'>> {
+  async take(heartbeat: Heartbeat, sent: unknown, address: string): Promise<ResponseOf<'time'>> {
     const { gameId, player, preview } = heartbeat;
     // The page sends it again with its next heartbeat if the Game is over its limit.
     const tookObserved =
-      sent === undefined ? undefined : !!preview || this.limits.tryUse(OBSERVATIONS, gameId);
+      sent === undefined ? undefined : !!preview || this.mayObserve(gameId, address);
     const observed = tookObserved && !preview ? readObserved(sent, player) : undefined;
     await this.pause;
     const access = assertAdmits(await this.batcher.load({ ...heartbeat, observed }), heartbeat);
     return { liveVersionId: preview ? undefined : access.liveVersionId, tookObserved };
+  }
+
+  /** The address counts first, so that one cannot use up the Game's limit. */
+  private mayObserve(gameId: string, address: string): boolean {
+    return (
+      this.limits.tryUse(OBSERVATIONS_OF_ADDRESS, `${address} ${gameId}`) &&
+      this.limits.tryUse(OBSERVATIONS, gameId)
+    );
   }
 
   private storeEach(heartbeats: Heartbeat[]) {

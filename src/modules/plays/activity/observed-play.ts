@@ -23,9 +23,15 @@ const BROWSERS = [
   'Opera',
 ];
 const MAX_USER_AGENT_LENGTH = 512;
-/** Mail addresses, ids and IP addresses, which a Game may put in a message or a step's name. */
-const PERSONAL =
-  /[\w.+-]+@[\w-]+\.[\w.-]*[a-z]{2}(?<!\.png|\.jpg|\.webp)\b|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b(?:\d{1,3}\.){3}\d{1,3}\b/gi;
+/** Engines have files such as `atlas@2x.json`, and files that are named by an id. */
+const MAIL_ADDRESS = /[\w.+-]+@(?![\d.]+x\.)[\w-]+\.[\w.-]*[a-z]{2}(?<!\.png|\.jpg|\.webp)\b/;
+const ID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b(?!\.\w)/;
+const IP_ADDRESS = /\b(?:\d{1,3}\.){3}\d{1,3}\b/;
+/** What a Game may put in a message or a step's name, and must not be stored. */
+const PERSONAL = new RegExp(
+  [MAIL_ADDRESS, ID, IP_ADDRESS].map(({ source }) => source).join('|'),
+  'gi',
+);
 const HIDDEN = '[hidden]';
 
 const position = z
