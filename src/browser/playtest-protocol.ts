@@ -24,6 +24,8 @@ export interface PlaytestSetup {
   saveLimitBytes: number;
   /** Missing in a task from a process of release 0.1. */
   roomLimits?: RoomLimits;
+  /** So is this. */
+  scoresPerMinute?: number;
   /** What `MiraDock.getParams()` gives. */
   params?: Record<string, string>;
 }
@@ -63,8 +65,9 @@ export interface Conditions {
 export interface WorldCalls {
   /** The Game is about to load, or to load again. */
   start(): Conditions;
-  submit(boardId: string, score: number, sort: Board['sort']): Submission;
-  standings(boardId: string): Standings;
+  submit(boardId: string, score: number): Submission;
+  top(boardId: string, limit: number): Standings;
+  aroundMe(boardId: string, range: number): Standings;
   unlock(key: string): { isNew: boolean; recorded: boolean };
   achievements(): ListedAchievement[];
   enterRoom(how: 'create' | 'join' | 'quickMatch', code?: string): RoomSnapshot;

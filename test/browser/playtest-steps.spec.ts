@@ -4,11 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { chromiumPath } from '../support/chromium.js';
+import { board } from '../support/players.js';
 import { drawnGame, usePlaytests } from '../support/playtests.js';
 import { addEditor, createMaker } from '../support/site.js';
 import { until } from '../support/waiting.js';
 
-const product = usePlaytests();
+const product = usePlaytests({ LIMIT_SCORES_PER_MINUTE: '60' });
 const run = (code) => ({ action: 'eval', code });
 const wait = (ms) => ({ action: 'wait', ms });
 const waitFor = (code, ms?) => ({ action: 'waitFor', code, ms });
@@ -32,6 +33,63 @@ test('a Game reads the params that it is given, and shares', async () => {
     ],
   });
   expect(values).toEqual([{ level: '3' }, ['done', 'invalid_argument']]);
+});
+
+test('a Game that looks at the user agent sees the device that is played on', async () => {
+  const script = [run('[/Android/, /Mobile/].map((word) => word.test(navigator.userAgent))')];
+  const viewports = [
+    { width: 640, height: 360, touch: true },
+    { width: 768, height: 1024, touch: true },
+    { width: 360, height: 640 },
+  ];
+  const { players } = await playtest(drawnGame(), {
+    players: viewports.map((viewport) => ({ viewport, script })),
+  });
+  expect(players.map(({ values }) => values[0])).toEqual([
+    [true, true],
+    [true, false],
+    [false, false],
+  ]);
+});
+
+test("leaderboards have the site's periods and limits, on the Game's clock", async () => {
+  const { gameId } = await creator.publish({ html: drawnGame() });
+  await creator.call('set_game_leaderboards', {
+    gameId,
+    boards: [board('today', { period: 'daily' }), board('ever')],
+  });
+  const ask = (...calls) =>
+    run(`Promise.all([${calls.map((call) => `MiraDock.leaderboards.${call}`)}].map((answer) =>
+      answer.then(({ entries, best }) => entries?.length ?? best, ({ code }) => code)))`);
+  const { players } = await creator.call('playtest_game', {
+    gameId,
+    clock: 'fast',
+    date: '2030-01-31',
+    players: [
+      {
+        script: [
+          ask('submit("today", 9)', 'submit("ever", 9)'),
+          wait(2000),
+          ask('top("ever")', 'top("ever", 1)', 'aroundMe("ever", 0)', 'aroundMe("ever")'),
+          ask('top("ever", 101)', 'top("ever", 1.5)', 'aroundMe("ever", 51)'),
+          { action: 'reload', date: '2030-02-01' },
+          ask('top("today")', 'submit("today", 2)', 'submit("ever", 2)'),
+        ],
+      },
+      {
+        script: [
+          ask('aroundMe("ever")'),
+          ask(...Array(61).fill('submit("ever", 1)')),
+          wait(1100),
+          ask('submit("ever", 1)'),
+        ],
+      },
+    ],
+  });
+  expect(players.map(({ values }) => values)).toEqual([
+    [[9, 9], [2, 1, 1, 2], Array(3).fill('invalid_argument'), [0, 2, 9]],
+    [[0], [...Array(60).fill(1), 'rate_limited'], [1]],
+  ]);
 });
 
 test.each(['real', 'fast'])('steps see and act, on the %s clock', async (clock) => {

@@ -1,5 +1,5 @@
 import { HeldScoresService } from '../../src/modules/leaderboards/scores/held-scores.service.js';
-import { periodKeysAt } from '../../src/modules/leaderboards/scores/place.js';
+import { periodKeysAt } from '../../src/modules/leaderboards/scores/periods.js';
 import { DAY, utcDay } from '../../src/platform/clock.js';
 import { atOnce, tally } from '../support/counting.js';
 import { board, openPlay } from '../support/players.js';

@@ -30,7 +30,7 @@ export function mockHandlers(data: PlaytestPageData, driver: DriverLink): CallHa
     'achievements.unlock': ([key]) => driver.ask('unlock', keyOf(key)),
     'achievements.list': () => driver.ask('achievements'),
     ...mockPlayer(data),
-    ...mockLeaderboards(data, driver),
+    ...mockLeaderboards(driver),
     ...mockStore(data),
     ...mockRooms(driver),
     ...matchHandlers({

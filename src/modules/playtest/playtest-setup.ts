@@ -17,4 +17,5 @@ export const setupWithoutGame = (settings: Settings): PlaytestSetup => ({
   maxPlayers: 4,
   saveLimitBytes: settings.LIMIT_SAVE_BYTES,
   roomLimits: roomLimitsOf(settings),
+  scoresPerMinute: settings.LIMIT_SCORES_PER_MINUTE,
 });

@@ -115,7 +115,7 @@ export function boardIdOf(boardId: unknown): string {
   throw new SdkError('invalid_argument', 'The first argument must be a boardId, as a string.');
 }
 
-function countOf(count: unknown): number | undefined {
+export function countOf(count: unknown): number | undefined {
   if (count === undefined || Number.isInteger(count)) return count as number | undefined;
   throw new SdkError(
     'invalid_argument',

@@ -1,31 +1,22 @@
-import { boardIdOf, scoreOf } from '../../host/boards/leaderboards.js';
+import { boardIdOf, countOf, scoreOf } from '../../host/boards/leaderboards.js';
 import type { HandlersFor } from '../../host/calls.js';
-import type { PlaytestSetup } from '../../playtest-protocol.js';
 import { SdkError } from '../../sdk-error.js';
 import type { DriverLink } from '../driver-link.js';
 
-export function mockLeaderboards(
-  { boards }: PlaytestSetup,
-  driver: DriverLink,
-): HandlersFor<'leaderboards'> {
-  function boardOf(given: unknown) {
-    const boardId = boardIdOf(given).slice(0, 100);
-    const board = boards
-      ? boards.find((known) => known.boardId === boardId)
-      : ({ boardId, sort: 'desc' } as const);
-    if (board) return board;
-    throw new SdkError(
-      'not_found',
-      'This Game has no such leaderboard. Define it with set_game_leaderboards.',
-    );
-  }
-  const standings = ([boardId]: unknown[]) => driver.ask('standings', boardOf(boardId).boardId);
+/** On the site, the server checks this. */
+function countWithin(given: unknown, min: number, max: number): number | undefined {
+  const count = countOf(given);
+  if (count === undefined || (count >= min && count <= max)) return count;
+  throw new SdkError('invalid_argument', `The second argument must be from ${min} to ${max}.`);
+}
+
+export function mockLeaderboards(driver: DriverLink): HandlersFor<'leaderboards'> {
+  const idOf = (given: unknown) => boardIdOf(given).slice(0, 100);
   return {
-    'leaderboards.top': standings,
-    'leaderboards.aroundMe': standings,
-    'leaderboards.submit'([given, score]) {
-      const { boardId, sort } = boardOf(given);
-      return driver.ask('submit', boardId, scoreOf(score), sort);
-    },
+    'leaderboards.top': ([given, limit]) =>
+      driver.ask('top', idOf(given), countWithin(limit, 1, 100) ?? 10),
+    'leaderboards.aroundMe': ([given, range]) =>
+      driver.ask('aroundMe', idOf(given), countWithin(range, 0, 50) ?? 5),
+    'leaderboards.submit': ([given, score]) => driver.ask('submit', idOf(given), scoreOf(score)),
   };
 }

@@ -3,7 +3,7 @@ import { Clock } from '../../../platform/clock.js';
 import { Database } from '../../../platform/database/database.js';
 import { prepared } from '../../../platform/database/prepared.js';
 import { Leaderboard } from '../leaderboard.entity.js';
-import { periodKeysAt } from '../scores/place.js';
+import { periodKeysAt } from '../scores/periods.js';
 import { REVERSED, STORED } from '../scores/ranking-queries.js';
 import type { Order } from '../scores/ranking-queries.js';
 

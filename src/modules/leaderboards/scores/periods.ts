@@ -1,7 +1,13 @@
+import type { Board } from '../../../browser/player-api.js';
 import { DAY, utcDay } from '../../../platform/clock.js';
 import type { Leaderboard } from '../leaderboard.entity.js';
 import { LeaderboardErrors } from '../leaderboards.errors.js';
-import { periodKeysAt } from './place.js';
+
+/** The period that `time` is in, for each kind of board. */
+export function periodKeysAt(time: Date): Record<Board['period'], string> {
+  const monday = new Date(time.getTime() - ((time.getUTCDay() + 6) % 7) * DAY);
+  return { alltime: 'alltime', weekly: `weekly ${utcDay(monday)}`, daily: `daily ${utcDay(time)}` };
+}
 
 /** The key of the board's period that `date` is in. With no date, it is the current period. */
 export function periodKeyOn({ period }: Leaderboard, date: string | undefined, now: Date): string {

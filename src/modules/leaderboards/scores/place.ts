@@ -1,6 +1,4 @@
 import { Column, ForeignKey, PrimaryColumn } from 'typeorm';
-import type { Board } from '../../../browser/player-api.js';
-import { DAY, utcDay } from '../../../platform/clock.js';
 import { Leaderboard } from '../leaderboard.entity.js';
 
 /** One period of one board. The period is part of each key, so a reset deletes nothing. */
@@ -25,12 +23,6 @@ export abstract class Place extends BoardPeriod {
 
 /** A period, and which way its board is read. */
 export type RankedPeriod = BoardPeriod & Pick<Leaderboard, 'isReversed'>;
-
-/** The period that `time` is in, for each kind of board. */
-export function periodKeysAt(time: Date): Record<Board['period'], string> {
-  const monday = new Date(time.getTime() - ((time.getUTCDay() + 6) % 7) * DAY);
-  return { alltime: 'alltime', weekly: `weekly ${utcDay(monday)}`, daily: `daily ${utcDay(time)}` };
-}
 
 /** The score that a sort key stands for. */
 export function scoreOf({ storedSort }: Leaderboard, sortKey: number): number {

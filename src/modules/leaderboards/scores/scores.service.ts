@@ -18,8 +18,8 @@ import { LeaderboardErrors } from '../leaderboards.errors.js';
 import { EntriesService } from './entries.service.js';
 import type { Ranking } from './entries.service.js';
 import { HELD_FOR, HeldScoresService } from './held-scores.service.js';
-import { daysOf, firstDayOf, periodKeyOn } from './periods.js';
-import { periodKeysAt, scoreOf } from './place.js';
+import { daysOf, firstDayOf, periodKeyOn, periodKeysAt } from './periods.js';
+import { scoreOf } from './place.js';
 import type { RankedPeriod } from './place.js';
 import { previewedIn, VerifiedScoresService } from './verified-scores.service.js';
 

@@ -4,8 +4,7 @@ import { Database } from '../../../platform/database/database.js';
 import type { Play } from '../../plays/access/play.js';
 import { BoardsService } from '../boards.service.js';
 import { HELD_FOR } from './held-scores.service.js';
-import { hasBrowserScores } from './periods.js';
-import { periodKeysAt } from './place.js';
+import { hasBrowserScores, periodKeysAt } from './periods.js';
 
 /** The version whose rules count for a play, if it is not the live one. */
 export const previewedIn = ({ preview, versionId }: Play) => (preview ? versionId : null);

@@ -5,18 +5,11 @@ import { plansOf } from '../playtest-task.js';
 import type { PlaytestTask } from '../playtest-task.js';
 import { blankness } from './blankness.js';
 import type { Run } from './driver-process.js';
+import { isFault } from './driver/call-log.js';
 import { noObservations } from './driver/messages.js';
 import type { Ending, Observations, Picture, RefusedFile } from './driver/messages.js';
 import { MAX_FILE_BYTES } from './game-server.js';
 import { warningsOf } from './warnings.js';
-
-/**
- * SDK errors that a correct Game also gets and handles, so they are not reported as problems. A
- * guest causes `cancelled`, and a `disconnect` step `unavailable`. A fault in the rules is a problem of its own.
- */
-const isExpected = ({ method, error = '' }: Observations['sdkCalls'][number]) =>
-  /^(none_left|cancelled|unavailable|move_refused|rules_failed)/.test(error) ||
-  (method.endsWith('.join') && error.startsWith('not_found'));
 
 function problemOf(ending: Ending, settings: Settings): Problem[] {
   switch (ending.cause) {
@@ -64,7 +57,7 @@ function problemOfFile({ path, status, ...spot }: RefusedFile): Problem {
 function problemsIn(seen: Observations): Problem[] {
   const { refusedFiles, ruleFaults, errors, blockedRequests, sdkCalls } = seen;
   const failed = sdkCalls
-    .filter((call) => call.error && !isExpected(call))
+    .filter(isFault)
     .map(({ method, args, error }) => `${method}(${args}) failed with ${error}`);
   return [
     // These come before the errors, which they often cause.

@@ -40,3 +40,15 @@ test("SDK calls keep their order, and a room's traffic is merged between them", 
     '1 start',
   ]);
 });
+
+test('refusals that a correct Game gets do not push out a real failure', () => {
+  const log = new CallLog({ first: 1, last: 1, important: 2 });
+  const refuse = (from) => {
+    for (let cell = from; cell < from + 5; cell++)
+      log.record({ method: 'match.move', args: `${cell}`, error: 'move_refused: Taken' });
+  };
+  refuse(0);
+  log.record({ method: 'leaderboards.submit', args: '', error: 'not_found: No such board' });
+  refuse(5);
+  expect(log.entries.map(({ method }) => method)).toContain('leaderboards.submit');
+});

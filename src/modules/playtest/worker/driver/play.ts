@@ -46,7 +46,7 @@ async function seatTesters(
     task,
     room: new ScratchRoom(setup, roomLimits, plans.length > 1, now),
     matches: matchesOf(task, threads),
-    boards: new ScratchBoards(),
+    boards: new ScratchBoards(setup),
     turns: new Mutex(),
     show: (picture) => {
       sendToWorker({ type: 'picture', picture });

@@ -27,6 +27,15 @@ const probe = readFileSync(packageFile('dist/browser/playtest-probe.js'), 'utf8'
 const MAX_LOAD_MS = 6000;
 /** A navigation that has led to no new frame by then has come to nothing. */
 const MAX_RESTART_MS = 1500;
+/** The shorter side of a tablet's screen is at least this, in CSS pixels. */
+const TABLET_SIDE = 600;
+
+/** Engines choose their touch controls and their layout by it. Only a phone's says "Mobile". */
+function androidUserAgent(browser: Browser, { width, height }: PlayerPlan['viewport']): string {
+  const chrome = `Chrome/${parseInt(browser.version())}.0.0.0`;
+  const mobile = Math.min(width, height) < TABLET_SIDE ? 'Mobile ' : '';
+  return `Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) ${chrome} ${mobile}Safari/537.36`;
+}
 
 export interface Surroundings {
   cdnHosts: string[];
@@ -76,6 +85,7 @@ export class Tab {
     const context = await browser.newContext({
       viewport,
       hasTouch,
+      userAgent: hasTouch ? androidUserAgent(browser, viewport) : undefined,
       timezoneId: 'UTC',
       serviceWorkers: 'block',
       acceptDownloads: false,

@@ -11,7 +11,7 @@ import type { DriverTask, Observations, Picture } from './messages.js';
 import type { Tab } from './tab.js';
 import { Timeline } from './timeline.js';
 import { ScratchAchievements } from './world/scratch-achievements.js';
-import type { ScratchBoards } from './world/scratch-boards.js';
+import type { BoardVisitor, ScratchBoards } from './world/scratch-boards.js';
 import type { MatchVisitor, ScratchMatches } from './world/scratch-matches.js';
 import type { RoomVisitor, ScratchRoom } from './world/scratch-room.js';
 
@@ -34,7 +34,7 @@ export interface World {
 }
 
 /** One player of a playtest, and what they can do besides pressing keys. */
-export class Tester implements RoomVisitor, MatchVisitor {
+export class Tester implements RoomVisitor, MatchVisitor, BoardVisitor {
   readonly timeline: Timeline;
   readonly input: Input;
   private readonly achievements: ScratchAchievements;
@@ -91,11 +91,8 @@ export class Tester implements RoomVisitor, MatchVisitor {
   }
 
   score(boardId: string, score: number): void {
-    const { boards } = this.world.task.setup;
-    const board = boards
-      ? boards.find((one) => one.boardId === boardId)
-      : ({ sort: 'desc' } as const);
-    if (board) this.world.boards.submit(this.player, boardId, score, board.sort);
+    const { boards } = this.world;
+    if (boards.find(boardId)) boards.record(this, boardId, score);
     else this.hearRules({ fault: lostScore(boardId) });
   }
 
@@ -173,12 +170,13 @@ export class Tester implements RoomVisitor, MatchVisitor {
     const { room, matches, boards, task } = this.world;
     return {
       start: () => this.start(),
-      submit: (boardId, score, sort) => {
+      submit: (boardId, score) => {
         if (task.rules?.boards.includes(boardId))
           throw LeaderboardErrors.verifiedBoard({ boardId });
-        return boards.submit(this.player, boardId, score, sort);
+        return boards.submit(this, boardId, score);
       },
-      standings: boards.standings.bind(boards, this.player),
+      top: boards.top.bind(boards, this),
+      aroundMe: boards.aroundMe.bind(boards, this),
       unlock: (key) => ({
         isNew: this.achievements.unlock(key),
         recorded: !this.player.isGuest && !this.isOffline,
