@@ -4,16 +4,6 @@ import { chromiumPath } from '../support/chromium.js';
 import { drawnGame } from '../support/playtests.js';
 import { until } from '../support/waiting.js';
 
-/** The page sends a heartbeat when it is hidden or shown. */
-async function sendHeartbeat({ page }) {
-  await until(() =>
-    Promise.all([
-      page.waitForResponse('**/api/play/time', { timeout: 1000 }),
-      page.evaluate(() => document.dispatchEvent(new Event('visibilitychange'))),
-    ]).catch(() => false),
-  );
-}
-
 const levels = (steering) =>
   drawnGame(
     `let level = 0;
@@ -45,7 +35,7 @@ describe('a release that throws on level 2, for phones only', () => {
           await tab.shows(level);
         }
         await tab.evaluate(() => MiraDock.getPlayer());
-        await sendHeartbeat(tab);
+        await tab.sendHeartbeat();
       }
     }
     const call = (tool, args = {}) => site.call(tool, { gameId, ...args });
@@ -114,7 +104,7 @@ describe.each(MAIN_ORIGIN_MODES)('with %s', (_name, env) => {
     });
     for (const tab of [await site.open(testUrl), await site.openAs(site.owner, playUrl)]) {
       await tab.shows('done');
-      await sendHeartbeat(tab);
+      await tab.sendHeartbeat();
     }
     const { errors, totals } = await site.call('get_game_insights', { gameId });
     expect(totals).toMatchObject({ plays: 1, noInput: [1, 1] });
@@ -145,7 +135,7 @@ describe.each(MAIN_ORIGIN_MODES)('with %s', (_name, env) => {
     });
     const tab = await site.open(playUrl);
     await tab.shows('done');
-    await sendHeartbeat(tab);
+    await tab.sendHeartbeat();
     const { errors } = await site.call('get_game_insights', { gameId });
     expect(errors.map(({ kind }) => kind).sort()).toEqual([
       ...Array(5).fill('missing_file'),
@@ -161,7 +151,7 @@ describe.each(MAIN_ORIGIN_MODES)('with %s', (_name, env) => {
     const tab = await site.open(playUrl);
     const { funnel } = await until(async () => {
       await tab.game.locator('canvas').click();
-      await sendHeartbeat(tab);
+      await tab.sendHeartbeat();
       const insights = await site.call('get_game_insights', { gameId });
       return insights.totals.lowFps[1] === 1 && insights;
     });

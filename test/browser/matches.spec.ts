@@ -41,11 +41,13 @@ test("the guide's Game is played through an invitation, and its bot finishes eve
   for (let trick = 0; trick < 3; trick++) {
     for (const { game } of [host, friend]) {
       await game.getByText('Lay a card').waitFor();
-      await game.getByRole('button').first().click();
-      await until(async () => (await game.getByRole('button').count()) === 2 - trick);
+      await game.locator('p button').first().click();
+      await until(async () => (await game.locator('p button').count()) === 2 - trick);
     }
   }
   for (const { game } of [host, friend]) await game.getByText(/You won|You did not win/).waitFor();
+  await host.game.getByRole('button', { name: 'New match' }).click();
+  await host.page.frameLocator('iframe').getByText('Invite a friend').waitFor();
   expect(await site.call('run_game_rules', { gameId, bot: BOT })).toMatchObject({
     ok: true,
     finished: 100,
@@ -100,6 +102,17 @@ test("a match keeps its page, through the Game's own reload and a sign-in, and t
   await late.shows('B waiting -');
   expect(late.page.url()).toContain(`${playUrl}?match=`);
   expect([...host.errors, ...friend.errors, ...late.errors]).toEqual([]);
+});
+
+test('a finished match does not keep its players from the new version', async () => {
+  const { host, gameId } = await pair(counter('A'));
+  await host.shows('A playing 0');
+  await site.call('update_game', { gameId, html: counter('B') });
+  await add(host, 10);
+  await host.shows('A over 10');
+  await host.sendHeartbeat();
+  await host.page.getByRole('button', { name: /New version/ }).click();
+  await host.shows('B waiting -');
 });
 
 test('a tab says so when its seat was given up in another, and stops inviting', async () => {
@@ -174,6 +187,17 @@ describe('a playtest', () => {
       { values: [0, 2], problems: [] },
     ]);
     expect(players.map(({ warnings }) => warnings)).toEqual([undefined, undefined]);
+  });
+
+  test('refuses a match whose options the rules refuse, as the site does', async () => {
+    const setup = `setup({ options }) { if (options.size) throw new Error('Too big'); return { next: 1, secrets: [] } }`;
+    const { values, problems } = await playtest(gameWithRules(countingRules(setup), '<h1>A</h1>'), {
+      script: [
+        run('MiraDock.matches.create({ options: { size: 99 } }).catch(({ code }) => code)'),
+        run('MiraDock.matches.mine()'),
+      ],
+    });
+    expect([values, problems]).toEqual([['move_refused', []], []]);
   });
 
   test("gives a daily puzzle one try for each date, and keeps the Game's own scores off its board", async () => {

@@ -175,6 +175,17 @@ describe('a match', () => {
     await expect(one.open()).rejects.toThrow('no such match');
   });
 
+  test('that waits for strangers is ended by a release, since nobody could join it', async () => {
+    const game = await publish();
+    const quick = async () => seatIn(await game.open(), { how: 'quickMatch' });
+    const [stranded, invited] = [await quick(), await seatIn(await game.open())];
+    await game.call('update_game', { html: gameWithRules(countingRules(), 'Second') });
+    const fresh = await quick();
+    await upkeep().endStranded();
+    await expect(stranded.open()).rejects.toThrow('no such match');
+    for (const seat of [invited, fresh]) expect((await seat.open()).status).toBe('waiting');
+  });
+
   test('is lost by resigning, and by deleting the account', async () => {
     const game = await publish();
     const [one] = await game.start();
@@ -412,6 +423,18 @@ describe('a verified board', () => {
     expect((await seatIn(play)).view).not.toBe(own.view);
   });
 
+  test('gives no second try when the version of the first is replaced', async () => {
+    const game = await puzzle();
+    const own = await seatIn(await game.open(await member()));
+    await own.move('guess', true);
+    await game.call('update_game', { html: gameWithRules(DAILY_RULES, 'Second') });
+    const remove = () => game.call('delete_game_version', { versionId: own.versionId });
+    await expect(remove()).rejects.toThrow("today's daily");
+    expect((await seatIn(own.play)).status).toBe('over');
+    product.clock.advance(DAY);
+    await remove();
+  });
+
   test("takes a guest's score at sign-in, unless the account has had its try", async () => {
     const [game, account] = [await puzzle(), await product.createAccount()];
     const [slow, quick] = [await seatIn(await game.open()), await seatIn(await game.open())];
@@ -490,6 +513,16 @@ describe('run_game_rules', () => {
       ok: false,
       ...expected,
     });
+  });
+
+  test('tries leave, and plays on as if nobody had left', async () => {
+    const args = { players: 3, matches: 5 };
+    expect(await run(countingRules('leave() { null.a }'), '() => ["add", 1]', args)).toMatchObject({
+      errors: [{ line: 16, count: 5 }],
+    });
+    expect(
+      await run(countingRules('leave(state) { state.sum = 99 }'), '() => ["add", 1]', args),
+    ).toMatchObject({ ok: true, moves: { min: 10, max: 10 } });
   });
 
   test('refuses a bot that is no program', async () => {

@@ -1,4 +1,5 @@
 import { PASSWORD } from './visitor.js';
+import { until } from './waiting.js';
 
 /** One browser tab on a play page. */
 export class PlayTab {
@@ -42,6 +43,16 @@ export class PlayTab {
   async evaluate(code, argument) {
     const element = await this.page.locator('iframe').elementHandle();
     return (await element.contentFrame()).evaluate(code, argument);
+  }
+
+  /** The page reports whenever its visibility changes, which spares the wait for its timer. */
+  async sendHeartbeat() {
+    await until(() =>
+      Promise.all([
+        this.page.waitForResponse('**/api/play/time', { timeout: 1000 }),
+        this.page.evaluate(() => document.dispatchEvent(new Event('visibilitychange'))),
+      ]).catch(() => false),
+    );
   }
 
   documentUrl() {

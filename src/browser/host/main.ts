@@ -98,7 +98,10 @@ async function play(config: PlayConfig): Promise<void> {
     handlers,
     rooms.disconnect.bind(rooms),
   );
-  const notice = new NewVersionNotice(config.versionId, () => game.loadLive());
+  const notice = new NewVersionNotice(config.versionId, () => {
+    matches.dropFinished();
+    return game.loadLive();
+  });
   const notePlayed = (versionId: string) => {
     if (player.isGuest && !config.preview && !config.isEmbedded)
       noteGuestPlay(config.gameId, versionId);

@@ -9,6 +9,7 @@ import { BatchedDeletion } from '../../platform/deletion/batched-deletion.js';
 import { JobRuns } from '../../platform/queue/job-runs.js';
 import { ScheduledJob } from '../../platform/queue/scheduled-job.decorator.js';
 import { PolicyService } from '../policy/policy.service.js';
+import { MatchStore } from './match-store.service.js';
 import { Match } from './match.entity.js';
 import { MatchesReadModel } from './matches.read-model.js';
 import { MatchesService } from './matches.service.js';
@@ -45,12 +46,22 @@ export class MatchUpkeepService implements OnModuleDestroy {
     private readonly deletion: BatchedDeletion,
     private readonly readModel: MatchesReadModel,
     private readonly matches: MatchesService,
+    private readonly store: MatchStore,
   ) {}
 
   /** A player who opens an overdue match ends it at once. This is for the others. */
   @ScheduledJob('end-overdue-matches')
   async endOverdue(): Promise<void> {
     await runWithRests(this.inBatches(), this.runs.start());
+  }
+
+  /** Strangers meet only in the live version, so these would wait in vain. */
+  @ScheduledJob('end-stranded-matches')
+  async endStranded(): Promise<void> {
+    for (const { id, revision } of await this.readModel.stranded()) {
+      const { affected } = await this.database.repository(Match).delete({ id, revision });
+      if (affected) await this.store.announce({ id, revision: revision + 1 });
+    }
   }
 
   @ScheduledJob('delete-expired-matches')

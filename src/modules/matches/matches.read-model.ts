@@ -85,6 +85,14 @@ export class MatchesReadModel {
     return this.list(AWAITING, [holder]);
   }
 
+  /** The quick matches that wait in a version which is no longer live. */
+  stranded(): Promise<Pick<Match, 'id' | 'revision'>[]> {
+    return this.database.query(
+      `SELECT id, revision FROM matches m WHERE pool IS NOT NULL AND NOT is_preview
+         AND NOT EXISTS (SELECT FROM versions WHERE id = m.version_id AND state = 'live') LIMIT 1000`,
+    );
+  }
+
   private async list(sql: string, values: string[]): Promise<ListedMatch[]> {
     const rows = await this.database.query<Row>(sql, [this.clock.now(), ...values]);
     return rows.map((row) => ({ ...row, position: row.standing, seats: named(row) }));

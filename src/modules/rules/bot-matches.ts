@@ -1,7 +1,7 @@
 import { faultIn } from './check-rules.js';
-import { advance, NOT_BEGUN, STUCK } from './referee.js';
+import { advance, leave, NOT_BEGUN, STUCK } from './referee.js';
 import type { MatchResult, Position, Table } from './referee.js';
-import type { Fault, Program, RuleLimits, Run, Terms } from './rules-protocol.js';
+import type { Action, Fault, Program, RuleLimits, Run, Terms } from './rules-protocol.js';
 import { drawBlock } from './sandbox/chance.js';
 
 /** A thread plays for this long, and then lets other callers have their turn. */
@@ -10,6 +10,8 @@ const SLICE_MS = 25;
 const MAX_TRIES = 200;
 const MAX_KEPT_LINES = 40;
 const MOVE_MS = 5000;
+/** In each match, `leave` is tried before one of its first moves. */
+const LEAVING_MOVES = 8;
 
 /** The match that is being played. It is plain data, as it waits outside the thread between slices. */
 export interface BotMatch {
@@ -67,6 +69,17 @@ function note({ log }: BotMatch, ...lines: string[]): void {
   log.splice(0, log.length - MAX_KEPT_LINES);
 }
 
+/** No bot resigns, so this tries it on the side. The match goes on from where it was. */
+async function tryLeaving(table: Table, match: BotMatch, player: number, now: number) {
+  const { seed, position, tries } = match;
+  const isDue = tries === 0 && position.steps === 1 + (Math.abs(seed) % LEAVING_MOVES);
+  if (!table.rules.hasLeave || !isDue) return undefined;
+  const action = { kind: 'leave', players: [player], reason: 'resigned' } satisfies Action;
+  const { fault } = await leave(table, position, action, now);
+  if (fault) note(match, `${player} resigns`);
+  return fault;
+}
+
 /** Gives what went wrong, if anything did. */
 async function playOnce(table: Table, bots: BotRun): Promise<Trouble | undefined> {
   const { current: match } = bots;
@@ -77,6 +90,8 @@ async function playOnce(table: Table, bots: BotRun): Promise<Trouble | undefined
     const terms = { ...table.terms, seed: `bot ${match.seed} ${match.tries}` };
     const [chance = 0] = drawBlock(terms.seed, position.steps, -1);
     const player = position.turn[Math.floor(chance * position.turn.length)] ?? 1;
+    const leaveFault = await tryLeaving(table, match, player, now);
+    if (leaveFault) return { kind: 'error', ...leaveFault };
     const view = position.views[player - 1] ?? 'null';
     const choice = await table.run(bots.bot, {
       kind: 'choose',

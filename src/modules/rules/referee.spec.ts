@@ -162,6 +162,17 @@ test.each([
   expect(value).toMatchObject({ ...expected, steps: 2 });
 });
 
+test('the last player who stays wins, whatever result says after the other has left', async () => {
+  const more =
+    'leave(state) { state.isOver = true }, result: ({ isOver }) => isOver && { winners: [] }';
+  const table = tableOf(countingRules(more));
+  const resignation = { kind: 'leave', players: [1], reason: 'resigned' } as const;
+  expect((await leave(table, await begin(table), resignation, NOW)).value).toMatchObject({
+    result: { winners: [2], reason: 'resigned' },
+    steps: 2,
+  });
+});
+
 test.each([
   ['const rules = {}', 'export default', undefined],
   ['\nexport default {,}', 'SyntaxError', 2],
@@ -174,7 +185,7 @@ test.each([
   [`module.exports = {}`, 'export default', 1],
   [countingRules('setup() { throw new Error("Pick a size") }'), 'options are {}', 13],
   [countingRules('view: () => () => 1'), 'A view holds a Function', 13],
-  [countingRules('turnSeconds: 1e10'), 'turnSeconds must', undefined],
+  [countingRules('turnSeconds: 30 * 86400'), 'turnSeconds must', undefined],
   [countingRules('turn: () => []'), 'Nobody can move', undefined],
 ])('the check of rules finds a mistake (%#)', async (source, says, line) => {
   expect(await checkRules(threads.run, source, new Date(NOW))).toEqual({

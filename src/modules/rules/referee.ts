@@ -131,6 +131,6 @@ export async function leave(
     return { value: forfeited(position, terms, action.reason), fault, logs: outcome?.logs };
   }
   const { value, logs } = outcome;
-  if (value.result || (!isStuck(value) && terms.players - value.left.length > 1)) return outcome;
+  if (!isStuck(value) && terms.players - value.left.length > 1) return outcome;
   return { value: forfeited({ ...value, steps: before.steps }, terms, action.reason), logs };
 }

@@ -18,7 +18,7 @@ export const VersionErrors = defineErrors({
   }),
   hasOpenMatches: () => ({
     code: 'validation_error',
-    text: 'Players are still in matches of that version. Delete it once those have ended or expired.',
+    text: "Players are still in matches of that version, or it holds their tries at today's daily puzzle. Delete it once those have ended or expired.",
   }),
   unknownFile: ({ path }: { path: string }) => ({
     code: 'not_found',

@@ -55,7 +55,12 @@ export class Matches {
 
   /** Then a new version is of no use to the player yet. */
   get isInMatch(): boolean {
-    return this.inviteLink.code !== null;
+    return this.inviteLink.code !== null && !this.current?.result;
+  }
+
+  /** While the link names a match, the page loads in that match's version. */
+  dropFinished(): void {
+    if (this.current?.result) this.inviteLink.setCode(null);
   }
 
   /** A guest's first call brings their cookie, which the second must have. */

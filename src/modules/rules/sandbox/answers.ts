@@ -16,7 +16,7 @@ function valueOf(request: Request): z.ZodTypeAny {
     return z.object({
       boards: z.array(identifier).max(20),
       daily: z.boolean(),
-      turnSeconds: z.number().min(10).max(1e9).nullable(),
+      turnSeconds: z.number().min(10).max(604_800).nullable(),
       hasLeave: z.boolean(),
     });
   }

@@ -111,8 +111,8 @@ function describe(rules: Rules) {
   );
   insist(
     turnSeconds === null ||
-      (typeof turnSeconds === 'number' && turnSeconds >= 10 && turnSeconds <= 1e9),
-    'turnSeconds must be a number from 10 to 1e9. For no limit, leave it out.',
+      (typeof turnSeconds === 'number' && turnSeconds >= 10 && turnSeconds <= 604_800),
+    'turnSeconds must be a number from 10 to 604800, which is a week. For no limit, leave it out.',
   );
   return { boards, daily: !!daily, turnSeconds, hasLeave: typeof leave === 'function' };
 }

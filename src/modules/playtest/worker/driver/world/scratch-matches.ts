@@ -27,7 +27,7 @@ import type {
   Step,
 } from '../../../../matches/match-state.js';
 import { MatchErrors } from '../../../../matches/matches.errors.js';
-import { grantedTo, NOT_BEGUN } from '../../../../rules/referee.js';
+import { advance, grantedTo, NOT_BEGUN } from '../../../../rules/referee.js';
 import type { Action } from '../../../../rules/rules-protocol.js';
 
 /** A playtest that starts more drops its oldest. */
@@ -58,6 +58,9 @@ export interface MatchSetting {
 const numberOf = (match: ScratchMatch, visitor: MatchVisitor) =>
   match.seats.find((seat) => seat.visitor === visitor)?.number;
 
+const errorOf = ({ refusal = '', fault }: Step) =>
+  fault ? MatchErrors.rulesFailed({ fault }) : MatchErrors.refusedByRules({ message: refusal });
+
 /** A playtest's matches, run by the Game's real rules. All its players count as invited to each. */
 export class ScratchMatches {
   /** Who has asked for a match, and who has been in one that had all its players. */
@@ -74,7 +77,7 @@ export class ScratchMatches {
   enter(visitor: MatchVisitor, wish: MatchWish): Promise<MatchSnapshot> {
     return this.steps.runExclusive(async () => {
       const match =
-        wish.how === 'join' ? this.invitedTo(visitor, wish.code) : this.wished(visitor, wish);
+        wish.how === 'join' ? this.invitedTo(visitor, wish.code) : await this.wished(visitor, wish);
       this.callers.add(visitor);
       if (!numberOf(match, visitor)) {
         const [number] = statusOf(match.position) === 'waiting' ? emptySeats(match) : [];
@@ -137,7 +140,7 @@ export class ScratchMatches {
     throw code === undefined ? MatchErrors.notInvited() : MatchErrors.unknownMatch();
   }
 
-  private wished(visitor: MatchVisitor, wish: MatchWish): ScratchMatch {
+  private async wished(visitor: MatchVisitor, wish: MatchWish): Promise<ScratchMatch> {
     const { table, game, seed } = this.setting;
     if (!table) throw MatchErrors.noRules();
     const wished = termsWished(wish, table.rules, game);
@@ -171,6 +174,18 @@ export class ScratchMatches {
       deadline: null,
       seats: [],
     };
+    // As on the site, the first player hears now if the rules cannot begin such a match.
+    const { terms, position } = match;
+    const trial: Step = await advance(
+      { ...table, terms },
+      position,
+      { kind: 'setup' },
+      visitor.currentDate,
+    );
+    if (!('value' in trial)) {
+      visitor.hearRules(trial);
+      throw errorOf(trial);
+    }
     this.matches = [...this.matches.slice(1 - MAX_MATCHES), match];
     return match;
   }
@@ -218,10 +233,7 @@ export class ScratchMatches {
       logs,
       fault: isFailedSetup ? { message: `setup refused: ${refusal}` } : fault,
     });
-    if (!next)
-      throw fault
-        ? MatchErrors.rulesFailed({ fault })
-        : MatchErrors.refusedByRules({ message: refusal ?? '' });
+    if (!next) throw errorOf({ refusal, fault });
 
     const result = match.terms.isPractice ? null : next.position.result;
     const scores = Object.entries(result?.scores ?? {});
