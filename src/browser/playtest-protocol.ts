@@ -179,5 +179,7 @@ export interface Probe {
 export type ProbeMessage =
   | { type: 'started' }
   | { type: 'painted'; at: number }
+  /** Sent at once, since the page may be gone before `run` can answer. */
+  | { type: 'leaving'; progress: Progress }
   | { type: 'long-frame'; ms: number }
   | { type: 'refused'; feature: string; stack: string };

@@ -163,19 +163,33 @@ test('the fast clock repeats a run exactly, through SDK calls, files and a reloa
       for (const end = performance.now() + 100; performance.now() < end; );
       await view.animate({ opacity: 0 }, 300).finished;
       note(crypto.randomUUID());
-      if (log.length < 3) location.reload();
+      if (log.length > 2) return;
+      location.reload();
+      while (localStorage.isBusy) await MiraDock.getPlayer();
     }, 1000);`);
-  const play = async (seed) => {
+  const play = async (seed, saves = {}) => {
     const script = [waitFor('log.length === 4'), run('log')];
-    const { values, problems } = await playtest(html, { clock: 'fast', seed, script });
+    const { values, problems } = await playtest(html, { clock: 'fast', seed, saves, script });
     expect(problems).toEqual([]);
     return values[0];
   };
-  const [first, again, other] = [await play(7), await play(7), await play(8)];
+  // A page that is busy as it leaves is gone before it can answer the driver.
+  const [first, again, other] = [await play(7), await play(7, { isBusy: 1 }), await play(8)];
   expect(again).toEqual(first);
   expect(first.map(([, ms]) => Math.round(ms / 100))).toEqual([10, 14, 24, 28]);
   expect(new Set([...first, ...other].map(([, , random]) => random)).size).toBe(8);
 });
+
+test.each(['real', 'fast'])(
+  'an eval that reloads keeps its value, on the %s clock',
+  async (clock) => {
+    const html =
+      drawnGame(`const loads = (sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1);
+    async function restart() { location.reload(); for (;;) await MiraDock.getPlayer(); }`);
+    const script = [run('restart(); loads'), waitFor('loads === 2')];
+    expect(await playtest(html, { clock, script })).toMatchObject({ values: [1], problems: [] });
+  },
+);
 
 test('a Game cannot silence its errors or break the steps, and a step waits for a worker', async () => {
   const html = drawnGame(`class Symbol {}

@@ -1,4 +1,4 @@
-import type { Job, JobResult, Progress } from '../../playtest-protocol.js';
+import type { Job, JobResult, ProbeMessage, Progress } from '../../playtest-protocol.js';
 import { realNow } from '../natives.js';
 import { jsonOf } from '../plain-value.js';
 import { textOf } from './console.js';
@@ -33,30 +33,37 @@ function compile({ source, isRepeated }: Job): () => unknown {
 export class JobRunner {
   private attempt: Attempt | undefined;
   private operands: JobResult['operands'] = [];
-  private isLeaving = false;
+  /** Set once the Game begins to leave its page. */
+  private leaving: Progress | undefined;
+  /** When the current run began, on the Game's clock. */
+  private runStart: number | undefined;
 
   constructor(
     private readonly clock: GameClock,
     private readonly page: PageSync,
+    private readonly report: (message: ProbeMessage) => void,
   ) {
-    window.addEventListener('beforeunload', () => (this.isLeaving = true));
+    window.addEventListener('beforeunload', () => {
+      this.leaving ??= { elapsedMs: clock.now - (this.runStart ?? clock.now), isLeaving: true };
+      report({ type: 'leaving', progress: this.leaving });
+    });
   }
 
   async run(ms: number, maxRealMs: number, job: Job | null): Promise<Progress> {
     const { clock } = this;
     const [start, stopAt] = [clock.now, realNow() + maxRealMs];
-    const mayGoOn = () => clock.now - start < ms - 1e-3 && !this.isLeaving && realNow() < stopAt;
+    this.runStart = start;
+    const mayGoOn = () => clock.now - start < ms - 1e-3 && !this.leaving && realNow() < stopAt;
     await this.page.sync();
     await clock.settle();
     while (!(job && (await this.workOn(job))) && mayGoOn()) await clock.nextFrame();
-    if (!this.isLeaving) await this.page.sync();
+    if (!this.leaving) await this.page.sync();
 
-    const { isLeaving } = this;
+    const { leaving } = this;
     // The navigation may come to nothing, as that of a download does.
-    this.isLeaving = false;
+    this.leaving = this.runStart = undefined;
     return {
-      elapsedMs: clock.now - start,
-      isLeaving,
+      ...(leaving ?? { elapsedMs: clock.now - start, isLeaving: false }),
       ...(job && { result: this.attempt?.result }),
     };
   }
@@ -83,9 +90,10 @@ export class JobRunner {
       result: last?.result,
     };
     this.attempt = attempt;
-    void this.resultOf(attempt.code).then((result) =>
-      Object.assign(attempt, { result, isOver: true }),
-    );
+    void this.resultOf(attempt.code).then((result) => {
+      Object.assign(attempt, { result, isOver: true });
+      if (this.leaving) this.report({ type: 'leaving', progress: { ...this.leaving, result } });
+    });
     await this.clock.settle();
     return isDone(attempt);
   }

@@ -30,7 +30,7 @@ function start({ isFast, date, seed }: Conditions, report: (message: ProbeMessag
   watchFirstPicture(report);
   if (!isFast) watchLongTasks(report);
 
-  const jobs = new JobRunner(clock, page);
+  const jobs = new JobRunner(clock, page, report);
   const probe: Probe = {
     run: jobs.run.bind(jobs),
     operand: jobs.noteOperand.bind(jobs),

@@ -10,13 +10,6 @@ const number = z.number().finite();
 const cut = (length: number) =>
   z.string().transform((text) => text.slice(0, length).toWellFormed());
 
-export const probeMessage: z.ZodType<ProbeMessage> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('started') }),
-  z.object({ type: z.literal('painted'), at: number }),
-  z.object({ type: z.literal('long-frame'), ms: number }),
-  z.object({ type: z.literal('refused'), feature: cut(100), stack: cut(2000) }),
-]);
-
 export const progress: z.ZodType<Progress> = z.object({
   elapsedMs: number.min(0),
   isLeaving: z.boolean(),
@@ -29,6 +22,14 @@ export const progress: z.ZodType<Progress> = z.object({
     })
     .optional(),
 });
+
+export const probeMessage: z.ZodType<ProbeMessage> = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('started') }),
+  z.object({ type: z.literal('painted'), at: number }),
+  z.object({ type: z.literal('leaving'), progress }),
+  z.object({ type: z.literal('long-frame'), ms: number }),
+  z.object({ type: z.literal('refused'), feature: cut(100), stack: cut(2000) }),
+]);
 
 const point = z.object({ x: number, y: number });
 

@@ -51,6 +51,8 @@ export class Tab {
   private gameContextId: number | undefined;
   private isLoading = true;
   private hasRestarted = false;
+  /** What the probe said as the Game began to leave its page. */
+  private lastProgress: Progress | undefined;
 
   private constructor(
     readonly context: BrowserContext,
@@ -133,12 +135,15 @@ export class Tab {
     >;
   }
 
-  /** Undefined if the Game's page went away meanwhile. */
+  /** Undefined if the Game's page gave no answer, and did not say that it was leaving. */
   async run(ms: number, maxRealMs: number, job: Job | null): Promise<Progress | undefined> {
     await this.untilLoaded();
+    if (this.hasRestarted) this.lastProgress = undefined;
     this.hasRestarted = false;
     const answer = await this.callProbe(`run(${ms}, ${maxRealMs}, ${JSON.stringify(job)})`);
-    return answers.progress.safeParse(answer).data;
+    const progress = answers.progress.safeParse(answer).data ?? this.lastProgress;
+    this.lastProgress = undefined;
+    return progress;
   }
 
   /** After a run in which the Game began to leave its page. */
@@ -215,6 +220,7 @@ export class Tab {
   private hearProbe(contextId: number, payload: string): void {
     const { data: message } = answers.probeMessage.safeParse(answers.fromJson(payload));
     if (message?.type === 'started') this.gameContextId ??= contextId;
+    else if (message?.type === 'leaving') this.lastProgress = message.progress;
     else if (message) this.observer.recordProbe(message);
   }
 }
