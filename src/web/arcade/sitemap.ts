@@ -1,7 +1,7 @@
+import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { h } from 'preact';
-import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import type { ListPosition } from '../../modules/catalogue/catalogue.read-model.js';
 import { CatalogueService } from '../../modules/catalogue/catalogue.service.js';
@@ -20,9 +20,12 @@ interface Edition {
   files: LRUCache<number, Buffer>;
 }
 
-const xml = (root: string, children: VNode[]) =>
+/** Rendering a whole file at once would hold up other requests, so they get a turn after this many. */
+const GAMES_PER_TURN = 500;
+
+const xml = (root: string, children: string[]) =>
   Buffer.from(
-    `<?xml version="1.0" encoding="UTF-8"?>${renderToString(h(root, { xmlns: 'http://www.sitemaps.org/schemas/sitemap/0.9' }, children))}`,
+    `<?xml version="1.0" encoding="UTF-8"?><${root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">${children.join('')}</${root}>`,
   );
 
 @Injectable()
@@ -76,18 +79,24 @@ export class Sitemap {
 
   private async render(page: number, start: ListPosition | undefined): Promise<Buffer> {
     const games = start ? await this.catalogue.addresses(start, GAMES_PER_FILE) : [];
-    return xml('urlset', [
-      ...(page === 1 ? ['/', '/games', '/docs'] : []).map((path) => this.entry('url', path)),
-      ...games.map(({ slug, updatedAt }) => this.entry('url', `/play/${slug}`, updatedAt)),
-    ]);
+    const entries = (page === 1 ? ['/', '/games', '/docs'] : []).map((path) =>
+      this.entry('url', path),
+    );
+    for (const [index, { slug, updatedAt }] of games.entries()) {
+      if (index % GAMES_PER_TURN === 0) await setImmediate();
+      entries.push(this.entry('url', `/play/${slug}`, updatedAt));
+    }
+    return xml('urlset', entries);
   }
 
-  private entry(tag: string, path: string, changedAt?: Date): VNode {
-    return h(
-      tag,
-      null,
-      h('loc', null, this.settings.PUBLIC_URL + path),
-      changedAt && h('lastmod', null, utcDay(changedAt)),
+  private entry(tag: string, path: string, changedAt?: Date): string {
+    return renderToString(
+      h(
+        tag,
+        null,
+        h('loc', null, this.settings.PUBLIC_URL + path),
+        changedAt && h('lastmod', null, utcDay(changedAt)),
+      ),
     );
   }
 }
