@@ -125,7 +125,7 @@ export const benchRoomsOnPostgres = () =>
         ours: p99,
         baseline: 100,
         unit: 'ms',
-        target: 'to find where it passes 100 ms',
+        target: 'under 100 ms',
         met,
       });
       if (!met) break;
