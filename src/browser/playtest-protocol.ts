@@ -24,7 +24,7 @@ export interface PlaytestSetup {
   saveLimitBytes: number;
   /** Missing in a task from a process of release 0.1. */
   roomLimits?: RoomLimits;
-  /** So is this. */
+  /** Missing in a task from a process of release 0.1. */
   scoresPerMinute?: number;
   /** What `MiraDock.getParams()` gives. */
   params?: Record<string, string>;

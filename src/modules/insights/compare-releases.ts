@@ -5,6 +5,7 @@ import type { MeasureName, Share } from './measures.js';
 import { differenceOf, isTellingAbsence } from './significance.js';
 import { playsIn, tallyOf, where } from './slices.js';
 import type { Slice } from './slices.js';
+import { byUsualPlace } from './tally.js';
 
 /** Until then, so many of a release's plays are still going on that it would look short and unplayed. */
 const SETTLING_MS = 2 * HOUR;
@@ -43,8 +44,7 @@ function reachOf(name: string, slices: Slice[]): Share {
   return [reached.reduce((sum, plays) => sum + plays, 0), playsIn(slices)];
 }
 
-const inUsualOrder = (slices: Slice[]) =>
-  tallyOf(slices).steps.sort((a, b) => a.positions / a.plays - b.positions / b.plays);
+const inUsualOrder = (slices: Slice[]) => tallyOf(slices).steps.sort(byUsualPlace);
 
 /** The first step of the release before that no live play has reached, if luck cannot explain that. */
 export function unreachedStep(slices: Slice[], releases: Releases, now: Date) {

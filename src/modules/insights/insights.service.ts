@@ -19,6 +19,7 @@ import { ReleasesReadModel } from './releases.read-model.js';
 import { groupBy, tallyOf, where } from './slices.js';
 import type { Slice } from './slices.js';
 import { SourceLinesService } from './source-lines.service.js';
+import { byUsualPlace } from './tally.js';
 import type { Tally } from './tally.js';
 
 export const DEFAULT_DAYS = 7;
@@ -36,7 +37,7 @@ function funnelOf({ steps }: Tally) {
   return steps
     .toSorted((a, b) => b.plays - a.plays || a.name.localeCompare(b.name))
     .slice(0, MAX_FUNNEL_STEPS)
-    .sort((a, b) => a.positions / a.plays - b.positions / b.plays)
+    .sort(byUsualPlace)
     .map(({ name, plays, valueSum, valueCount }) => ({
       name,
       plays,

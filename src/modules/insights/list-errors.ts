@@ -40,6 +40,7 @@ export function listErrors(slices: Slice[], releases: Releases, since: string, n
   const { liveId, beforeId } = releases;
   const [live, before] = [where(slices, 'versionId', liveId), where(slices, 'versionId', beforeId)];
   const [liveErrors, earlierErrors] = [tallyOf(live).errors, tallyOf(before).errors];
+  const isOld = (error: ErrorGroup) => earlierErrors.some(isSame(error));
   const recent = groupBy(slices, ({ versionId }) => versionId)
     .flatMap((ofVersion) => tallyOf(ofVersion).errors.map((error) => ({ error, ofVersion })))
     .filter(({ error }) => error.lastSeen >= since)
@@ -50,8 +51,7 @@ export function listErrors(slices: Slice[], releases: Releases, since: string, n
     const devices = devicesOf(error, ofVersion);
     const listed = { ...error, versionId, devices: Object.fromEntries(devices) };
     const isLive = versionId === liveId;
-    if (isLive && (!beforeId || earlierErrors.some(isSame(error))))
-      return { ...listed, status: 'ongoing' };
+    if (isLive && (!beforeId || isOld(error))) return { ...listed, status: 'ongoing' };
 
     const others = devices.map(([device, share]): [Share, number] => [
       share,
@@ -76,8 +76,9 @@ export function listErrors(slices: Slice[], releases: Releases, since: string, n
     return true;
   });
   // An error that the release brought matters most, however few plays it has hit so far.
-  const isOld = ({ error }: (typeof recent)[number]) => Number(earlierErrors.some(isSame(error)));
-  const shown = current.toSorted((a, b) => isOld(a) - isOld(b)).slice(0, MAX_LIVE);
+  const shown = current
+    .toSorted((a, b) => Number(isOld(a.error)) - Number(isOld(b.error)))
+    .slice(0, MAX_LIVE);
   const listed = [...current.filter((one) => shown.includes(one)), ...gone.slice(0, MAX_GONE)].map(
     describe,
   );

@@ -51,6 +51,10 @@ export interface Tally {
 
 const MAX_SIGNATURES = 4;
 
+/** Sorts steps into the order in which plays usually reach them. */
+export const byUsualPlace = (a: StepCount, b: StepCount) =>
+  a.positions / a.plays - b.positions / b.plays;
+
 export const emptyTally = (): Tally => ({ counts: {}, errors: [], steps: [] });
 
 export function addCounts<Key extends string>(

@@ -22,7 +22,7 @@ class TimeBody implements Record<keyof RequestOf<'time'>, unknown> {
   observed: unknown;
 }
 
-type WithTicket = FastifyRequest & { ticket: Ticket };
+type WithTicket = FastifyRequest & { ticket: Ticket; address: string };
 
 @Injectable()
 class SignedTicketGuard implements CanActivate {
@@ -34,9 +34,10 @@ class SignedTicketGuard implements CanActivate {
   canActivate(context: ExecutionContext): boolean {
     const request = requestOf(context) as WithTicket;
     request.ticket = this.tickets.read(request.headers['x-play-ticket']?.toString() ?? '');
+    request.address = normalizeIp(request.ip);
     const { id: playId, gameId } = request.ticket;
     // The session has not been checked yet, so this must not count against the ticket's account.
-    countRequest(this.limits, { playId, gameId, address: normalizeIp(request.ip) });
+    countRequest(this.limits, { playId, gameId, address: request.address });
     return true;
   }
 }
@@ -52,8 +53,8 @@ export class HeartbeatsController {
   @HttpCode(200)
   time(
     @Body() { seconds, observed }: TimeBody,
-    @Req() { ticket, sessionHash = '', ip }: WithTicket,
+    @Req() { ticket, sessionHash = '', address }: WithTicket,
   ): Promise<ResponseOf<'time'>> {
-    return this.heartbeats.take({ ...ticket, sessionHash, seconds }, observed, normalizeIp(ip));
+    return this.heartbeats.take({ ...ticket, sessionHash, seconds }, observed, address);
   }
 }
