@@ -10,7 +10,8 @@ import { atOnce } from '../support/counting.js';
 import { rawRequest } from '../support/game-host.js';
 import { gameHtml } from '../support/games.js';
 import { openPlay } from '../support/players.js';
-import { freePort, RAISED_LIMITS, spawnNode } from '../support/processes.js';
+import { freePort } from '../support/ports.js';
+import { RAISED_LIMITS, spawnNode } from '../support/processes.js';
 
 import { publishFiles } from '../support/uploads.js';
 import { createVisitor } from '../support/visitor.js';

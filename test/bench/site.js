@@ -1,7 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import pg from 'pg';
 import { createDatabase } from '../support/databases.js';
-import { command, freePort, RAISED_LIMITS, spawnNode, startRole } from '../support/processes.js';
+import { freePort } from '../support/ports.js';
+import { command, RAISED_LIMITS, spawnNode, startRole } from '../support/processes.js';
 import { signUp } from '../support/sign-up.js';
 import { SIZES } from './measure.js';
 

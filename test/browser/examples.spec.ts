@@ -8,7 +8,8 @@ import { launchChromium } from '../support/chromium.js';
 import { createMigratedDatabase } from '../support/databases.js';
 import { connectAgent } from '../support/mcp-clients.js';
 import { PlayTab } from '../support/play-tab.js';
-import { freePort, spawnNode } from '../support/processes.js';
+import { freePort } from '../support/ports.js';
+import { spawnNode } from '../support/processes.js';
 import { until } from '../support/waiting.js';
 
 const DEMO = fileURLToPath(new URL('../../scripts/demo.js', import.meta.url));

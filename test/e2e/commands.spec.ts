@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { createDatabase, onRealPostgres } from '../support/databases.js';
 import { gameHtml } from '../support/games.js';
 import { connectAgent } from '../support/mcp-clients.js';
-import { command, freePort, runCommand, startRole } from '../support/processes.js';
+import { freePort } from '../support/ports.js';
+import { command, runCommand, startRole } from '../support/processes.js';
 import { postRpc, toolCall } from '../support/rpc.js';
 import { signedInVisitor } from '../support/visitor.js';
 

@@ -5,7 +5,8 @@ import { RecoveryService } from '../../src/modules/auth/recovery/recovery.servic
 import { SmtpClient } from '../../src/platform/smtp/smtp-client.js';
 import { createCertificate } from '../support/certificates.js';
 import { startMailbox } from '../support/mailbox.js';
-import { freePort, runCommand } from '../support/processes.js';
+import { freePort } from '../support/ports.js';
+import { runCommand } from '../support/processes.js';
 import { useProduct } from '../support/product.js';
 import { createVisitor, PASSWORD, signedInVisitor } from '../support/visitor.js';
 

@@ -2,7 +2,8 @@ import { GamesService } from '../../src/modules/games/games.service.js';
 import { SetupCheck } from '../../src/modules/store/setup-check.js';
 import { MINUTE } from '../../src/platform/clock.js';
 import { FakeStripe } from '../support/fake-stripe.js';
-import { freePort, runCommand } from '../support/processes.js';
+import { freePort } from '../support/ports.js';
+import { runCommand } from '../support/processes.js';
 import { useStore } from '../support/store.js';
 import { until } from '../support/waiting.js';
 

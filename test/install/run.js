@@ -9,7 +9,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { freePort } from '../support/processes.js';
+import { freePort } from '../support/ports.js';
 import { until } from '../support/waiting.js';
 import { publishAndPlay } from './publish-and-play.js';
 

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Agent } from 'undici';
 import { createCertificate } from './certificates.js';
-import { freePort } from './processes.js';
+import { freePort } from './ports.js';
 import { until } from './waiting.js';
 
 const ONLY_THIS_SITE = `{

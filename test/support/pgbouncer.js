@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { chmod, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { freePort } from './processes.js';
+import { freePort } from './ports.js';
 import { until } from './waiting.js';
 
 /** PgBouncer on loopback, in front of one database. `settings` go in its `[pgbouncer]` section. */

@@ -4,7 +4,8 @@ import { chown, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { freePort, whilePaused } from './processes.js';
+import { freePort } from './ports.js';
+import { whilePaused } from './processes.js';
 
 const DEBIAN = '/usr/lib/postgresql';
 

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { createServer } from 'node:net';
 import { fileURLToPath } from 'node:url';
+import { freePort } from './ports.js';
 
 // Optimizing the embedded database's WebAssembly does not pay in so short a life.
 const MAIN = ['--liftoff-only', fileURLToPath(new URL('../../dist/src/main.js', import.meta.url))];
@@ -50,14 +50,6 @@ export const RAISED_LIMITS = Object.fromEntries(
 
 /** Else, where there is Chromium, each published Game would get a cover behind the test's back. */
 export const NO_PLAYTESTS = { PLAYTEST_CONCURRENCY: '0' };
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 /** Starts a Node script that sees only `env`, so the developer's own settings cannot leak in. */
 export function spawnNode(args, env) {

@@ -15,7 +15,8 @@ import { poolOptions } from '../../src/platform/database/pool-options.js';
 import { createMigratedDatabase } from './databases.js';
 import { gameHtml } from './games.js';
 import { connectAgent } from './mcp-clients.js';
-import { freePort, NO_PLAYTESTS, RAISED_LIMITS } from './processes.js';
+import { freePort } from './ports.js';
+import { NO_PLAYTESTS, RAISED_LIMITS } from './processes.js';
 import { postRpc } from './rpc.js';
 import { PASSWORD } from './visitor.js';
 

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { freePort } from './processes.js';
+import { freePort } from './ports.js';
 
 /** A Redis on loopback that keeps nothing on disk. */
 export async function startRedis(port = undefined) {

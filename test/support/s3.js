@@ -5,7 +5,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { S3 } from '@aws-sdk/client-s3';
-import { freePort } from './processes.js';
+import { freePort } from './ports.js';
 import { until } from './waiting.js';
 
 export const withRealS3 = Boolean(process.env.TEST_S3);

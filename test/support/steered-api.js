@@ -1,4 +1,5 @@
-import { freePort, startRole } from './processes.js';
+import { freePort } from './ports.js';
+import { startRole } from './processes.js';
 
 const PRELOAD = new URL('steered-api-preload.js', import.meta.url);
 

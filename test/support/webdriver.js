@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { freePort } from './processes.js';
+import { freePort } from './ports.js';
 import { until } from './waiting.js';
 
 // Playwright cannot drive Debian's Firefox and WebKit, so these go through W3C WebDriver.
