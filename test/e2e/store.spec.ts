@@ -1,6 +1,7 @@
 import { atOnce, tally } from '../support/counting.js';
 import { Refusal } from '../support/fake-stripe-api.js';
 import { FakeStripe } from '../support/fake-stripe.js';
+import { countingRules, gameWithRules, seatIn } from '../support/matches.js';
 import { openPlay } from '../support/players.js';
 import { useProduct } from '../support/product.js';
 import { GEM, HAT, openShop, PASS } from '../support/shops.js';
@@ -344,6 +345,25 @@ describe('with payments on', () => {
       expect(await doors()).toEqual([false, 200, 200]);
       await stripe.refund(checkout);
       expect(await doors()).toEqual([true, 403, 403]);
+    });
+
+    test("keeps a match's code from those who have not paid, and keeps a refunded player's seat", async () => {
+      const { gameId, playUrl } = store;
+      const html = gameWithRules(countingRules());
+      await store.creator.call('update_game', { gameId, html, maxPlayers: 2 });
+      const [host, friend] = [await store.newVisitor(), await store.newVisitor()];
+      const [checkout] = [await buyAccess(host), await buyAccess(friend)];
+      const one = await seatIn(await openPlay(host, playUrl));
+      const invitation = `${playUrl}?match=${one.code}`;
+      expect((await guest().get(invitation)).text).not.toContain('data-config');
+      const wish = { how: 'join', code: one.code };
+      expect((await store.buyer.attempt('matches/enter', wish)).status).toBe(403);
+      await seatIn(await openPlay(friend, invitation), wish);
+
+      await stripe.refund(checkout);
+      expect((await one.play.attempt('matches/move', one.request('add', 10))).status).toBe(403);
+      await buyAccess(host);
+      expect((await one.move('add', 10)).result.winners).toEqual([1]);
     });
 
     test('keeps its buyers when it is replaced, and opens the Game when the shop closes', async () => {
