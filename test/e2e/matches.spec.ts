@@ -568,6 +568,26 @@ describe('time', () => {
     ]);
   });
 
+  test.each([
+    ['opens the match', (seat) => seat.open()],
+    ['lists their matches', ({ play }) => play.call('matches/mine', {})],
+  ])('shows a fault that no play met, once a player %s', async (_, comeBack) => {
+    const game = await publish(countingRules('turnSeconds: 60, leave(state) { state.no.such }'));
+    const [, ...others] = await game.start(3);
+    product.clock.advance(HOUR);
+    await upkeep().endOverdue();
+    for (const seat of others) {
+      seat.play = await game.open(seat.play.visitor);
+      // A Game may ask before its page has reported the play.
+      await comeBack(seat);
+      await seat.play.call('start', { guestId: 'a-guest-on-a-phone', device: 'phone' });
+      expect(JSON.stringify(await comeBack(seat))).not.toContain('such');
+    }
+    expect((await game.call('get_game_insights')).errors).toMatchObject([
+      { kind: 'rules_error', source: expect.stringContaining('state.no.such'), plays: 1 },
+    ]);
+  });
+
   test('ends a turn, though not in a suspended Game, and then deletes matches', async () => {
     const rules = countingRules('turnSeconds: 3600');
     const [game, suspended] = [await publish(rules), await publish(rules)];

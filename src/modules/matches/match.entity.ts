@@ -2,7 +2,7 @@ import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
 import type { MatchSummary } from '../../browser/match-protocol.js';
 import { Game } from '../games/game.entity.js';
 import type { Position } from '../rules/referee.js';
-import type { Terms } from '../rules/rules-protocol.js';
+import type { Fault, Terms } from '../rules/rules-protocol.js';
 import type { MatchState } from './match-state.js';
 
 /** All of a match, so that any process can serve its next move. */
@@ -54,6 +54,10 @@ export class Match {
 
   @Column('json')
   lastMoves!: MatchState['lastMoves'];
+
+  /** Those that a scheduled job met. They wait for a play to count under. */
+  @Column('jsonb', { nullable: true })
+  unreportedFaults!: Fault[] | null;
 
   @Index('matches_deadline_idx', { where: 'deadline IS NOT NULL' })
   @Column('timestamptz', { nullable: true })

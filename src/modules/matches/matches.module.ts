@@ -18,6 +18,7 @@ import { MatchesService } from './matches.service.js';
 import { BotRunsService } from './rule-runs/bot-runs.service.js';
 import { ReplaysService } from './rule-runs/replays.service.js';
 import { RuleRunsTools } from './rule-runs/rule-runs.tools.js';
+import { RulesFaultsService } from './rules-faults.service.js';
 import { SeatingService } from './seating.service.js';
 import { YourTurnService } from './your-turn.service.js';
 
@@ -45,6 +46,7 @@ import { YourTurnService } from './your-turn.service.js';
     MatchUpkeepService,
     ReplaysService,
     RuleRunsTools,
+    RulesFaultsService,
     SeatingService,
     YourTurnService,
   ],

@@ -10,7 +10,8 @@ import { Match } from './match.entity.js';
 export type Seat = SeatedPlayer & Pick<MatchSeat, 'holder' | 'accountId'>;
 export type StoredMatch = Omit<Match, 'secrets' | 'standing'> &
   Omit<MatchState, 'seats'> & { seats: Seat[] };
-export type ListedMatch = Standing & Pick<Match, 'gameId' | 'isDaily'> & { me: number };
+export type ListedMatch = Standing &
+  Pick<Match, 'gameId' | 'versionId' | 'isDaily' | 'unreportedFaults'> & { me: number };
 
 type SeatRow = Omit<Seat, 'isGuest' | 'displayName'> & {
   account?: { displayName: string; suspendedAt: string | null } | null;
@@ -28,6 +29,7 @@ const IS_THERE = 'm.expires_at > $1 AND EXISTS (SELECT FROM versions WHERE id = 
 
 const listSql = (seats: string, condition = 'true') => `
   SELECT m.id, m.code, m.terms, m.standing, m.deadline, m.game_id AS "gameId",
+    m.version_id AS "versionId", m.unreported_faults AS "unreportedFaults",
     m.is_preview AS "isPreview", m.is_daily AS "isDaily", own.number AS me, ${SEATS}
   FROM (${seats}) AS own JOIN matches m ON m.id = own.match_id
   WHERE ${IS_THERE} AND ${condition} ORDER BY m.moved_at DESC, m.id`;

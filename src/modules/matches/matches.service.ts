@@ -2,8 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { MatchSnapshot, MatchSummary, MoveRequest } from '../../browser/match-protocol.js';
 import { Clock } from '../../platform/clock.js';
 import type { Play } from '../plays/access/play.js';
-import { UncountedPlaysService } from '../plays/activity/uncounted-plays.service.js';
-import type { Action, Fault } from '../rules/rules-protocol.js';
+import type { Action } from '../rules/rules-protocol.js';
 import type { RulesOwner } from '../rules/rules-runner.service.js';
 import { GameRulesService } from './game-rules.service.js';
 import {
@@ -22,6 +21,7 @@ import type { Change } from './match-store.service.js';
 import { MatchErrors } from './matches.errors.js';
 import { MatchesReadModel } from './matches.read-model.js';
 import type { StoredMatch } from './matches.read-model.js';
+import { RulesFaultsService } from './rules-faults.service.js';
 import { SeatingService } from './seating.service.js';
 
 /** A step is lost only to another player's, and at most eight play. */
@@ -42,7 +42,7 @@ export class MatchesService {
     private readonly store: MatchStore,
     private readonly rules: GameRulesService,
     private readonly seating: SeatingService,
-    private readonly plays: UncountedPlaysService,
+    private readonly faults: RulesFaultsService,
   ) {}
 
   open(play: Play, holder: string, matchId: string): Promise<MatchSnapshot> {
@@ -65,10 +65,10 @@ export class MatchesService {
     });
   }
 
-  async mine({ game }: Play, holder: string): Promise<MatchSummary[]> {
-    return (await this.readModel.ofGame(holder, game.id)).map((match) =>
-      summaryOf(match, match.me),
-    );
+  async mine(play: Play, holder: string): Promise<MatchSummary[]> {
+    const matches = await this.readModel.ofGame(holder, play.game.id);
+    for (const match of matches) await this.faults.reportKept(play, match);
+    return matches.map((match) => summaryOf(match, match.me));
   }
 
   /** Takes the next step that needs no player, if there is one. */
@@ -81,7 +81,7 @@ export class MatchesService {
   /** The error for a step that the rules refused or failed. */
   async errorFor(caller: Caller, versionId: string, { refusal = '', fault }: Step): Promise<Error> {
     if (!fault) return MatchErrors.refusedByRules({ message: refusal });
-    await this.report(caller, versionId, fault);
+    if ('preview' in caller) await this.faults.report(caller, versionId, [fault]);
     return MatchErrors.rulesFailed('preview' in caller && caller.preview ? { fault } : {});
   }
 
@@ -96,6 +96,7 @@ export class MatchesService {
       const match = await this.readModel.find('id', matchId);
       const seat = match?.seats.find((one) => one.holder === holder);
       if (!match || !seat || match.gameId !== play.game.id) throw MatchErrors.unknownMatch();
+      await this.faults.reportKept(play, match);
       if (await this.settle(play, match)) continue;
       const changed = await work(match, seat.number);
       if (changed) return snapshotOf(changed, seat.number);
@@ -111,14 +112,9 @@ export class MatchesService {
     if (!step.next) throw await this.errorFor(caller, versionId, step);
 
     const written = await this.store.commit(match, { ...step.next, ...more }, action, now);
-    if (step.fault) await this.report(caller, versionId, step.fault);
-    for (const loss of written?.losses ?? []) await this.report(caller, versionId, loss);
+    const faults = [...(step.fault ? [step.fault] : []), ...(written?.losses ?? [])];
+    if ('preview' in caller) await this.faults.report(caller, versionId, faults);
+    else if (written) await this.faults.keep(match.id, faults);
     return written?.match;
-  }
-
-  /** A line means something only in the version that the play counts under. */
-  private async report(caller: Caller, versionId: string, fault: Fault): Promise<void> {
-    if ('preview' in caller && !caller.preview && caller.versionId === versionId)
-      await this.plays.addError(caller.id, { kind: 'rules_error', ...fault });
   }
 }

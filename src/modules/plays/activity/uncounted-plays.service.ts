@@ -35,14 +35,17 @@ export class UncountedPlaysService {
     );
   }
 
-  /** A play that has no record, or no device, counts nowhere. */
-  async addError(playId: string, error: PlayError): Promise<void> {
-    await this.database.query(
-      `UPDATE plays SET server_errors = coalesce(server_errors, '[]') || $2::jsonb, is_counted = false
-       WHERE id = $1 AND device IS NOT NULL AND NOT coalesce(server_errors, '[]') @> $2
-         AND jsonb_array_length(coalesce(server_errors, '[]')) < $3`,
+  /** A play that has no record, or no device, counts nowhere. Says whether the play took the error. */
+  async addError(playId: string, error: PlayError): Promise<boolean> {
+    const changed = await this.database.query(
+      `WITH changed AS (
+         UPDATE plays SET server_errors = coalesce(server_errors, '[]') || $2::jsonb, is_counted = false
+         WHERE id = $1 AND device IS NOT NULL AND NOT coalesce(server_errors, '[]') @> $2
+           AND jsonb_array_length(coalesce(server_errors, '[]')) < $3 RETURNING id)
+       SELECT FROM changed`,
       [playId, JSON.stringify([error]), MAX_ERRORS_PER_PLAY],
     );
+    return changed.length > 0;
   }
 
   async markCounted(notes: { id: string; note: object }[]): Promise<void> {

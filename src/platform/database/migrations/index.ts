@@ -38,6 +38,7 @@ import { EditorsAndRemixes1798700000500 } from './1798700000500-editors-and-remi
 import { Achievements1798700001000 } from './1798700001000-achievements.js';
 import { PlayersHome1798700002000 } from './1798700002000-players-home.js';
 import { NamesWithoutAccents1798700002500 } from './1798700002500-names-without-accents.js';
+import { UnreportedFaults1798700003000 } from './1798700003000-unreported-faults.js';
 
 /** Oldest first. A released migration is never edited. */
 export const MIGRATIONS = [
@@ -81,4 +82,5 @@ export const MIGRATIONS = [
   Achievements1798700001000,
   PlayersHome1798700002000,
   NamesWithoutAccents1798700002500,
+  UnreportedFaults1798700003000,
 ];
