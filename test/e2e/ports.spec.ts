@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { atOnce } from '../support/counting.js';
 import { freePort } from '../support/ports.js';
 import { spawnNode } from '../support/processes.js';
-
-const times = (length, make) => Promise.all(Array.from({ length }, make));
 
 test('a port for a test stays free while other servers start', async () => {
   const servers = [];
@@ -13,8 +12,8 @@ test('a port for a test stays free while other servers start', async () => {
     return once(server, 'listening');
   }
   try {
-    const ports = await times(150, freePort);
-    await times(400, () => listen(0));
+    const ports = await atOnce(150, freePort);
+    await atOnce(400, () => listen(0));
     const results = await Promise.allSettled(ports.map(listen));
     expect(results.filter(({ status }) => status === 'rejected')).toEqual([]);
   } finally {
@@ -23,7 +22,7 @@ test('a port for a test stays free while other servers start', async () => {
 });
 
 test('two processes are never given one port', async () => {
-  const ours = await times(150, freePort);
+  const ours = await atOnce(150, freePort);
   const script = `
     const { freePort } = await import('${new URL('../support/ports.js', import.meta.url)}');
     console.log(JSON.stringify(await Promise.all(Array.from({ length: 150 }, freePort))));`;
